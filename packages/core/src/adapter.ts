@@ -1,0 +1,60 @@
+import type { Rewrite, RewriteContext, Stage } from './convert/context.ts';
+import type { Finding } from './finding.ts';
+import type { Bot } from './model/bot.ts';
+import type { Profile } from './profile.ts';
+import type { Engines } from './runtime/engines.ts';
+import type { Scenario } from './scenario/scenario.ts';
+
+export const CONTRACT_VERSION = 1;
+
+/** Paths are relative and use forward slashes. */
+export interface SourceFile {
+  path: string;
+  text: string;
+}
+
+export interface OutputFile extends SourceFile {
+  /** For a person to fill in: written once, then left alone. */
+  stub?: boolean;
+}
+
+/** The files of one bot, as found by `detect`. */
+export interface Detected {
+  /** The file or folder that names the bot in reports. */
+  path: string;
+  files: SourceFile[];
+  /** Set if it is recognised but should not be read, such as a published copy. */
+  skipped?: string;
+}
+
+export interface ReadResult {
+  /** Absent if too little could be understood. Readers never throw on bad input. */
+  bot?: Bot;
+  findings: Finding[];
+}
+
+export interface Adapter {
+  name: string;
+  /** The platform's name as people write it. */
+  title: string;
+  contract: typeof CONTRACT_VERSION;
+  /** Endings of the files that `detect` needs to see, such as `.bot.json`. */
+  extensions: string[];
+  profile: Profile;
+  /** Each undocumented behaviour that the adapter assumes, by name, in one sentence. */
+  assumptions: Record<string, string>;
+  /** Picks this platform's bots out of a set of files. */
+  detect(files: SourceFile[]): Detected[];
+  /** Takes a `Detected`'s files, or any one file that the user says is of this platform. */
+  read(files: SourceFile[]): ReadResult;
+  /** Prints a model that conforms to the profile. */
+  write?(bot: Bot, context: RewriteContext): OutputFile[];
+  /** The adapter's own rewrites. Each runs after core's stage of that name; `start` runs before them all. */
+  passes?: Partial<Record<Stage | 'start', Rewrite>>;
+  /** Faults that only this platform knows of. */
+  check?(bot: Bot): Finding[];
+  /** Loads what the bot's scripts and native calls need. */
+  engines?(bot: Bot): Engines | Promise<Engines>;
+  /** Reads a file of the platform's own test format, or gives nothing if the file is not one. */
+  readScenario?(file: SourceFile): { scenario?: Scenario; findings: Finding[] } | undefined;
+}

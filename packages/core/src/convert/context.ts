@@ -1,0 +1,57 @@
+import type { Finding, Patch, Status } from '../finding.ts';
+import type { Bot } from '../model/bot.ts';
+import type { Node } from '../model/node.ts';
+import type { Profile } from '../profile.ts';
+import type { Correspondence } from './correspondence.ts';
+
+export const STAGES = [
+  'masking',
+  'lifetimes',
+  'coercions',
+  'helpers',
+  'records',
+  'control',
+  'names',
+] as const;
+export type Stage = (typeof STAGES)[number];
+
+/** A way in which the result falls short of the source. */
+export interface Loss {
+  status: Exclude<Status, 'exact' | 'adapted'>;
+  code: string;
+  /** When behaviour differs, or what is missing. */
+  message: string;
+  remedy: string;
+  patch: Patch;
+}
+
+export interface RewriteContext {
+  /** The bot before any rewrite. Patches are stated on it. */
+  source: Bot;
+  /** The target's name, title and profile. */
+  target: string;
+  title: string;
+  profile: Profile;
+  /** The source came from the target's own platform, so its `own` data, native calls and opaque statements stay. */
+  samePlatform: boolean;
+  /** Rewrites change it in place. */
+  correspondence: Correspondence;
+  /** Names that the user chose, by source path joined with dots. */
+  chosenNames: ReadonlyMap<string, string>;
+  /**
+   * Reports a loss on the source items that `node` is or stands for; pass the bot for one that concerns the whole.
+   * Nothing needs reporting as `adapted`: core sees which items changed form.
+   */
+  lose(node: Node, loss: Loss): void;
+  /** Adds a finding that changes no status. */
+  note(finding: Finding): void;
+  /** Records that the result rests on one of the target adapter's assumptions, or on `obedient-model`. */
+  assume(name: string, node?: Node): void;
+  /** The source's node with this id. */
+  sourceNode(id: string): Node | undefined;
+  /** A variable name that nothing has used yet, recorded as introduced. The caller declares the variable. */
+  freshVariable(wish: string): string;
+}
+
+/** Never changes the bot that it is given. A node that it remakes keeps its `id`, or names it in `origins`. */
+export type Rewrite = (bot: Bot, context: RewriteContext) => Bot;

@@ -1,0 +1,67 @@
+import type { FailurePolicy, Variable } from './model/bot.ts';
+import type { Expression } from './model/expression.ts';
+import type { Position } from './model/node.ts';
+import type { Statement, Tool } from './model/statement.ts';
+
+export type Severity = 'error' | 'warning' | 'info';
+
+export const STATUSES = ['exact', 'adapted', 'approximate', 'manual', 'dropped'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/**
+ * How the result departs from the source at one item, stated on the source model and in its names.
+ * Verification applies it to the source, and excuses only the differences that then follow.
+ */
+export type Patch =
+  /** The item is not there: a statement or a tool is removed, a condition never holds, a variable is not compared. */
+  | { kind: 'drop' }
+  /** Reaching the item is an error. */
+  | { kind: 'fail' }
+  /** The item is replaced by something of its own sort. `failure` belongs to the bot as a whole. */
+  | {
+      kind: 'substitute';
+      statements?: Statement[];
+      when?: Expression;
+      tool?: Tool;
+      variable?: Variable;
+      failure?: FailurePolicy;
+    }
+  /** Within the item, an operator takes another rule: `from` is replaced by `to` wherever an equal tree stands. */
+  | { kind: 'replaceOperator'; from: Expression; to: Expression }
+  /** The language model decides what the source decided by rule. An obedient one decides the same. */
+  | { kind: 'modelChooses' };
+
+export interface Finding extends Position {
+  /** Stable, in kebab case, and listed in the docs. */
+  code: string;
+  severity: Severity;
+  /** The cause. */
+  message: string;
+  remedy?: string;
+  /** The id of the source item that it concerns. */
+  item?: string;
+  status?: Status;
+  patch?: Patch;
+}
+
+export function finding(
+  severity: Severity,
+  code: string,
+  at: Position | undefined,
+  message: string,
+  remedy?: string,
+): Finding {
+  const base: Finding = {
+    code,
+    severity,
+    message,
+    file: at?.file ?? '',
+    line: at?.line ?? 1,
+    column: at?.column ?? 1,
+  };
+  return remedy === undefined ? base : { ...base, remedy };
+}
+
+export function hasErrors(findings: Finding[]): boolean {
+  return findings.some((item) => item.severity === 'error');
+}

@@ -1,0 +1,152 @@
+import type { Expression } from './expression.ts';
+import type { Field, Json, Node, Position, RecordType, Type } from './node.ts';
+import type { Condition, Statement } from './statement.ts';
+
+export const MODEL_VERSION = 1;
+
+/**
+ * - `turn`: cleared when the next message arrives.
+ * - `call`: fresh in each run of the variable's `flow`, and visible to the flows which that run calls.
+ * - `pass`: cleared when the running flows end, or a `goto` returns to the start of the main flow.
+ * - `user`: outlasts the conversation.
+ */
+export type Lifetime = 'turn' | 'call' | 'pass' | 'conversation' | 'user';
+
+/** The runtime fills a variable that has a role and no binding. Writing the `language` one switches language. */
+export type Role =
+  | 'lastMessage'
+  | 'inputType'
+  | 'language'
+  | 'channel'
+  | 'modality'
+  | 'conversationId'
+  | 'userId'
+  | 'intent'
+  | 'intentMessage'
+  | 'confidence'
+  | 'entities'
+  | 'latitude'
+  | 'longitude';
+
+export type Writer = 'bot' | 'model' | 'host';
+
+export interface Binding {
+  /** JSONata over the host's data. */
+  path: string;
+  read: 'start' | 'message';
+}
+
+export interface Variable extends Node {
+  name: string;
+  label?: string;
+  description?: string;
+  type: Type;
+  /** Whatever the bot stores is converted to the type, down through records. Values from outside always are. */
+  coerces?: boolean;
+  /** Stored once, at the start of its lifetime. */
+  initial?: Expression;
+  /** Read in place of null or unset. */
+  fallback?: Expression;
+  /** Evaluated on every read. Unless it yields null or unset, it replaces what was stored. */
+  computed?: Expression;
+  bound?: Binding;
+  writers: Writer[];
+  /** The conversation does not start unless the host supplies it. */
+  required?: boolean;
+  /** Stands in for the host's value in a run that asks for sandbox values. */
+  sandbox?: Json;
+  lifetime: Lifetime;
+  /** The owner of a variable whose lifetime is `call`. */
+  flow?: string;
+  role?: Role;
+  /** The platform declares it, not the author. */
+  builtIn?: boolean;
+  sensitive?: boolean;
+  /** The word that prompts show in place of the value. Replies get the value back. */
+  substitute?: string;
+}
+
+/** Something that lives outside the bot, or a helper that a conversion made. */
+export interface Action extends Node {
+  name: string;
+  label?: string;
+  description?: string;
+  /** Where the implementation is, as a URI. */
+  target?: string;
+  /** Set if only this flow knows the action. Another flow may then have its own of the same name. */
+  flow?: string;
+  inputs: Field[];
+  outputs: Field[];
+  /** The function that implements a helper: it takes the inputs in order, and returns a record of the outputs. */
+  function?: string;
+}
+
+/** May compute and assign, but never waits, says, calls an action or goes to a flow. */
+export interface BotFunction extends Node {
+  name: string;
+  description?: string;
+  parameters: Field[];
+  returns?: Type;
+  body: Statement[];
+}
+
+/**
+ * `greeting` runs when a conversation starts; unless it waits, the first message is then handled as usual.
+ * When no flow is waiting, a message starts the first flow that has its `intent`, else the first that takes any `message`.
+ * An `event` runs its flow on top of any that is waiting.
+ */
+export interface Trigger extends Node {
+  on: 'greeting' | 'message' | 'intent' | 'event';
+  /** The intent's or the event's name. */
+  name?: string;
+  condition?: Condition;
+}
+
+/** When a flow's body ends, its caller goes on. With no caller the turn ends, and the next message starts afresh. */
+export interface Flow extends Node {
+  name: string;
+  label?: string;
+  description?: string;
+  triggers: Trigger[];
+  /** The flow whose start ends the `pass` lifetime. */
+  main?: boolean;
+  body: Statement[];
+}
+
+/** An unhandled error shows in the trace and drops the running flows. Variables keep their values. */
+export interface FailurePolicy {
+  /** The flow that then runs. It sees the given `error`. */
+  flow?: string;
+  /** What the turn has said so far never reaches the user. */
+  losesReply?: boolean;
+}
+
+/** Content that is no item and that another platform will not get, such as channel settings. */
+export interface Extra {
+  what: string;
+  at?: Position;
+}
+
+export interface Bot extends Node {
+  version: 1;
+  name: string;
+  label?: string;
+  description?: string;
+  /** The platform that it was read from, whose adapter understands `own` data and `native` calls. */
+  platform?: string;
+  /** The first is the default. */
+  languages: string[];
+  /** Set if reading a variable or a member that holds nothing gives null, never unset. */
+  absentIsNull?: boolean;
+  /** Set if the platform has no notion of external variables, so that a scenario may supply any variable. */
+  hostSetsAny?: boolean;
+  /** Opens every prompt: `prompt` statements, perhaps under conditions. */
+  instructions?: Statement[];
+  records: RecordType[];
+  variables: Variable[];
+  actions: Action[];
+  functions: BotFunction[];
+  flows: Flow[];
+  failure?: FailurePolicy;
+  extras?: Extra[];
+}

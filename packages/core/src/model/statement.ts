@@ -1,0 +1,234 @@
+import type { Expression, NamedValue } from './expression.ts';
+import type { Field, Node } from './node.ts';
+
+/** A test that the author wrote. `when` yields a boolean. */
+export interface Condition extends Node {
+  when: Expression;
+}
+
+/**
+ * Stores a copy. The target is a *place*: a variable or a local, or a `member` or `translation` of a place.
+ * A missing parent is created unless the member's rule is `open` or `strict`.
+ */
+export interface Assign extends Node {
+  kind: 'set';
+  target: Expression;
+  value: Expression;
+}
+
+/** Makes a place unset, so that a fallback returns. */
+export interface Clear extends Node {
+  kind: 'clear';
+  target: Expression;
+}
+
+/** Fails if the place holds no list, or if `index` is out of range. */
+export interface EditList extends Node {
+  kind: 'editList';
+  target: Expression;
+  operation: 'append' | 'insert' | 'removeAt';
+  index?: Expression;
+  value?: Expression;
+}
+
+/** Evaluates a script or a function for its effects. */
+export interface Evaluate extends Node {
+  kind: 'evaluate';
+  value: Expression;
+}
+
+export interface Branch extends Condition {
+  then: Statement[];
+}
+
+/** Runs the first branch that holds. */
+export interface If extends Node {
+  kind: 'if';
+  branches: Branch[];
+  otherwise?: Statement[];
+}
+
+export interface While extends Node {
+  kind: 'while';
+  condition: Condition;
+  body: Statement[];
+  /** Runs after each round, also after `continue`. */
+  advance?: Statement[];
+}
+
+/** Walks the list as it was at the start, with the element and its index in locals. Fails on anything but a list. */
+export interface Each extends Node {
+  kind: 'each';
+  list: Expression;
+  item: string;
+  index?: string;
+  body: Statement[];
+}
+
+export interface LoopJump extends Node {
+  kind: 'break' | 'continue';
+}
+
+/** Calls an action, then runs `then`, which sees the outputs as the given `result`. */
+export interface CallAction extends Node {
+  kind: 'call';
+  action: string;
+  inputs: NamedValue[];
+  then: Statement[];
+}
+
+/** `say` sends text to the user, `prompt` adds a line to the language model's prompt, `log` writes a debug message. */
+export interface Output extends Node {
+  kind: 'say' | 'prompt' | 'log';
+  text: Expression;
+}
+
+/**
+ * Says the question, waits for a message and stores the answer.
+ * A message that is not an answer, or not a valid one, uses up an attempt.
+ */
+export interface Ask extends Node {
+  kind: 'ask';
+  question?: Expression;
+  target?: Expression;
+  /** What kind of answer is recognised. `text` takes any message. */
+  expects: 'text' | 'number' | 'integer' | 'boolean' | 'date' | 'choice';
+  /** A list of captions, for `choice`. The answer is the caption. */
+  choices?: Expression;
+  /** Replaces the recognition of `expects`: sees the message as the given `answer`, and yields the value or null. */
+  recognize?: Expression;
+  /** Sees the candidate as the given `answer`. */
+  valid?: Condition;
+  /** Said in place of the question when the message was not recognised. */
+  retry?: Expression;
+  /** Said in place of `retry` when the answer was not valid. */
+  invalid?: Expression;
+  /** After this many failed messages, `exhausted` runs and the flow goes on. Unlimited by default. */
+  attempts?: number;
+  exhausted?: Statement[];
+  /** A message that is not recognised, but has an intent with a flow, abandons the running flows for that one. */
+  switchesIntent?: boolean;
+  /** Runs first on each message that arrives. It may leave by `goto` or `return`. */
+  onMessage?: Statement[];
+}
+
+/** Ends the turn. The next message resumes after it. */
+export interface Wait extends Node {
+  kind: 'wait';
+}
+
+export interface Parameter extends Field {
+  /** The variable that the argument is stored in before the body runs, if the model supplies it. */
+  into?: string;
+}
+
+/** Something that the language model may choose to do. Its body sees the given `arguments`. */
+export interface Tool extends Node {
+  name: string;
+  description?: Expression;
+  /** The tool is offered only while this holds. */
+  guard?: Condition;
+  /** The body runs only if the user confirms. */
+  confirm?: boolean;
+  parameters: Parameter[];
+  body: Statement[];
+}
+
+/**
+ * Hands the turn to the language model. `prepare` builds the prompt; it runs again, on an empty prompt,
+ * after each tool that does not leave and after each update. When the model is done, the flow goes on.
+ */
+export interface Converse extends Node {
+  kind: 'converse';
+  /** Replaces the bot's own instructions. */
+  instructions?: Statement[];
+  prepare: Statement[];
+  tools: Tool[];
+  /** Variables that the model may set and clear without a tool. */
+  updates?: string[];
+  /** When the model is done, wait, and hand it the next message too. Only a tool leaves. */
+  stays?: boolean;
+}
+
+/** A named block, which `goto` can reach from anywhere in its flow. At its end the flow goes on below it. */
+export interface Step extends Node {
+  kind: 'step';
+  name: string;
+  body: Statement[];
+}
+
+/** Jumps within the flow (`step` alone), or replaces the running flow by another, at its start or at `step`. */
+export interface Goto extends Node {
+  kind: 'goto';
+  flow?: string;
+  step?: string;
+}
+
+/** Runs a flow and comes back. `arguments` are stored in the named variables once its own have been made fresh. */
+export interface CallFlow extends Node {
+  kind: 'callFlow';
+  flow: string;
+  arguments?: NamedValue[];
+  /** The place that takes the returned value. */
+  result?: Expression;
+}
+
+/** Leaves the function or the flow. With `from`, leaves the innermost run of that flow, and all that it called. */
+export interface Return extends Node {
+  kind: 'return';
+  value?: Expression;
+  from?: string;
+}
+
+/**
+ * `flows` drops every running flow, so that the next message starts afresh with the variables kept.
+ * After `conversation`, the next message starts a new one. After `handover`, a person answers and the bot is silent.
+ */
+export interface End extends Node {
+  kind: 'end';
+  what: 'flows' | 'conversation' | 'handover';
+}
+
+/** Runs `handler`, which sees the given `error`, if `body` fails. What the body did until then stays done. */
+export interface Try extends Node {
+  kind: 'try';
+  body: Statement[];
+  handler: Statement[];
+  /** The error still shows in the turn's trace. */
+  recorded?: boolean;
+}
+
+export interface Fail extends Node {
+  kind: 'fail';
+  message: Expression;
+}
+
+/** Does nothing here: the platform's own construct, kept in `own`, and reported as dropped on any other. */
+export interface Opaque extends Node {
+  kind: 'opaque';
+  what: string;
+}
+
+/** @discriminator kind */
+export type Statement =
+  | Assign
+  | Clear
+  | EditList
+  | Evaluate
+  | If
+  | While
+  | Each
+  | LoopJump
+  | CallAction
+  | Output
+  | Ask
+  | Wait
+  | Converse
+  | Step
+  | Goto
+  | CallFlow
+  | Return
+  | End
+  | Try
+  | Fail
+  | Opaque;

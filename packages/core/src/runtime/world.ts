@@ -1,0 +1,44 @@
+import type { Value, ValueRecord } from '../expression/value.ts';
+import type { Action } from '../model/bot.ts';
+import type { Node } from '../model/node.ts';
+import type { Condition, Converse, Tool } from '../model/statement.ts';
+import type { Decision } from '../scenario/scenario.ts';
+
+export type MaybePromise<T> = T | Promise<T>;
+
+/** What the language model has before it. */
+export interface ModelView {
+  /** The bot's instructions, then `turnPrompt`. */
+  prompt: string;
+  /** The lines that `prepare` added. */
+  turnPrompt: string;
+  /** Those whose guard holds. */
+  tools: Tool[];
+  /** An offered tool's description, as the model reads it. */
+  describe(tool: Tool): string;
+  /** Variables that the model may set without a tool. */
+  updates: string[];
+  /** The user's latest message. */
+  message: string | undefined;
+  flow: string;
+  statement: Converse;
+}
+
+export type ActionOutcome = { result: Value } | { failure: string };
+
+/** All that lies outside the bot. A turn stays synchronous for as long as these do. */
+export interface World {
+  /** Without it, every action gives an empty result. Helpers never come here. */
+  act?(action: Action, inputs: ValueRecord): MaybePromise<ActionOutcome>;
+  /** Asked until it gives nothing or an empty reply, or a tool leaves. */
+  decide?(view: ModelView): MaybePromise<Decision | undefined>;
+}
+
+/** Lets verification see inside a run. */
+export interface Observer {
+  branch?(condition: Condition, taken: boolean): void;
+  /** `by` is the statement or tool that wrote. */
+  wrote?(variable: string, by: Node | undefined): void;
+  /** A statement or tool is about to run. */
+  reached?(node: Node): void;
+}

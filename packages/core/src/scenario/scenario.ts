@@ -1,0 +1,89 @@
+import type { Json, Position } from '../model/node.ts';
+
+export type JsonRecord = { [key: string]: Json };
+
+/** One choice of the language model. It has exactly one of `set`, `clear`, `tool`, `go` and `reply`. */
+export interface Decision {
+  set?: JsonRecord;
+  clear?: string[];
+  tool?: string;
+  with?: JsonRecord;
+  /** For a tool that needs the user's confirmation: whether they give it. They do by default. */
+  confirmed?: boolean;
+  /** The flow or step that an offered tool leads to. */
+  go?: string;
+  /** An empty reply ends the model's turn without a word. */
+  reply?: string;
+}
+
+/**
+ * What an action answers: its result as it stands, or
+ * `{$jsonata: expression over the inputs}`, `{$fail: message}`, or `{$sequence: [answer, …]}` whose last one repeats.
+ */
+export type ActionAnswer = Json;
+
+/** What comes from outside. Given for a conversation it holds from the start; on a turn, from that turn on. */
+export interface Outside {
+  /** Data of the channel or front end. A turn's keys replace those of the conversation. */
+  host?: JsonRecord;
+  /** Values that the host sets, by name or dotted path. */
+  variables?: JsonRecord;
+  actions?: { [action: string]: ActionAnswer };
+  language?: string;
+  /** An ISO 8601 instant. */
+  clock?: string;
+}
+
+export interface ExpectedCall {
+  action: string;
+  inputs?: JsonRecord;
+}
+
+export interface Expectation {
+  /** All that was said, in order. */
+  said?: string[];
+  saidHas?: string[];
+  saidLacks?: string[];
+  /** All calls, in order. */
+  calls?: (string | ExpectedCall)[];
+  /** The tools that the model last saw, in any order. */
+  tools?: string[];
+  /** Only those named, by dotted path. */
+  variables?: JsonRecord;
+  prompt?: string;
+  promptHas?: string[];
+  promptLacks?: string[];
+  /** All errors. Without this or `errorHas`, an error in the turn is an unmet expectation. */
+  errors?: string[];
+  errorHas?: string[];
+  logs?: string[];
+  status?: 'open' | 'ended' | 'handedOver';
+}
+
+export interface Turn extends Outside {
+  user?: string;
+  /** In place of a message. The event `greeting` only starts the conversation. */
+  event?: string;
+  /** The event's value. */
+  value?: Json;
+  /** What the platform's recogniser made of the message. */
+  intent?: string;
+  confidence?: number;
+  entities?: JsonRecord;
+  model?: Decision[];
+  expect?: Expectation;
+  /** @ignore */
+  at?: Position;
+}
+
+export interface ScenarioConversation extends Outside {
+  name: string;
+  seed?: number;
+  /** Use the bot's sandbox values for what the host does not supply. */
+  sandbox?: boolean;
+  turns: Turn[];
+}
+
+export interface Scenario {
+  conversations: ScenarioConversation[];
+}
