@@ -1,4 +1,5 @@
-import type { Binding, BotFunction } from '../model/bot.ts';
+import type { Binding, Bot, BotFunction } from '../model/bot.ts';
+import type { Json } from '../model/node.ts';
 
 /** A variable's name, then keys below it. */
 export type Path = string[];
@@ -7,28 +8,53 @@ export type Path = string[];
 export interface Link {
   source: Path;
   target: Path;
+  /** The result holds the value as JSON text, for want of its type. */
+  encoding?: 'json';
+  /** The result clears the value later than the source does, though before any read. It is compared only while the source has one. */
+  lingers?: boolean;
 }
 
-export interface ActionLink {
+export interface Rename {
   source: string;
   target: string;
-  /** Paths within the inputs and the result. Without a link, a field keeps its name. */
+}
+
+/** An action without a link keeps its name and fields. Actions of one name in several flows may have a link each. */
+export interface ActionLink extends Rename {
+  /** Paths within the inputs and the result; an empty one is the whole. Without a link, a field keeps its name. */
   inputs: Link[];
   outputs: Link[];
+  /** Inputs that only the result sends, such as the address of a request. */
+  addedInputs?: string[];
   /** The result cannot catch a failure, so the action reports one by filling this output with its message. */
   failureOutput?: string;
 }
 
+/** A tool without a link keeps its name and parameters. Tools of one name in several places may have a link each. */
 export interface ToolLink {
   source: string;
   /** Absent if no tool is left, because the model sets the variables directly. */
   target?: string;
   /** Source parameter to the result's parameter or, if `throughVariables`, to the variable that the model sets first. */
-  parameters: { source: string; target: string }[];
+  parameters: Rename[];
   throughVariables?: boolean;
 }
 
-/** How the result gets a value that the source took from its host. */
+/** A call of one of the result's tools. */
+export interface ToolUse {
+  tool: string;
+  with?: { [parameter: string]: Json };
+}
+
+/** How the result's model does what the source's does without a tool. A tool that stores `into` the variable needs no link. */
+export interface UpdateLink {
+  /** The source's variable. */
+  source: string;
+  set?: { tool: string; parameter: string };
+  clear?: ToolUse;
+}
+
+/** How the result gets a value that the source took from its host. Host data is also passed on unchanged. */
 export interface HostLink {
   /** The source's binding or host-written variable. With `language`, the conversation's language. */
   source: { binding: Binding } | { variable: Path } | { language: true };
@@ -37,10 +63,8 @@ export interface HostLink {
 }
 
 /** An intent that the result leaves to the language model, which calls this tool with these arguments. */
-export interface IntentLink {
+export interface IntentLink extends ToolUse {
   source: string;
-  tool: string;
-  with?: Record<string, string>;
 }
 
 /** Everything needed to play a scenario written for the source on the result. Each rewrite keeps it true. */
@@ -48,12 +72,12 @@ export interface Correspondence {
   /** Starts as one link for each source variable, to itself. */
   variables: Link[];
   /** Keys of records that were renamed wherever they stand, also inside lists. */
-  fields: { source: string; target: string }[];
+  fields: Rename[];
   actions: ActionLink[];
-  /** A tool name has one counterpart throughout the bot. */
   tools: ToolLink[];
+  updates: UpdateLink[];
   /** Flows and steps that a `go` decision can name. */
-  states: { source: string; target: string }[];
+  states: Rename[];
   host: HostLink[];
   intents: IntentLink[];
   /** What the conversion added, in the result's names. */
@@ -62,4 +86,20 @@ export interface Correspondence {
   helpers: { actions: { name: string; function: string }[]; functions: BotFunction[] };
   /** The result has prompts that an obedient model must follow. */
   obedient?: boolean;
+}
+
+/** The correspondence of a bot with itself. */
+export function identityCorrespondence(bot: Bot): Correspondence {
+  return {
+    variables: bot.variables.map(({ name }) => ({ source: [name], target: [name] })),
+    fields: [],
+    actions: [],
+    tools: [],
+    updates: [],
+    states: [],
+    host: [],
+    intents: [],
+    introduced: { variables: [], tools: [] },
+    helpers: { actions: [], functions: [] },
+  };
 }

@@ -1,1 +1,9 @@
-export {};
+export { identityCorrespondence } from '../convert/correspondence.ts';
+export {
+  actionLink,
+  moveActionFields,
+  moveVariables,
+  renameInResult,
+  renameToolParameters,
+  toolLink,
+} from '../convert/relink.ts';
