@@ -1,5 +1,5 @@
 import type { Lifetime, Role } from './model/bot.ts';
-import type { Expression } from './model/expression.ts';
+import type { Arithmetic, Expression } from './model/expression.ts';
 import type { TypeKind } from './model/node.ts';
 import type {
   ArithmeticRule,
@@ -9,7 +9,6 @@ import type {
   PrintRule,
   TruthRule,
 } from './model/rules.ts';
-import type { Statement } from './model/statement.ts';
 import type { ControlProfile } from './rewrite/control/control-profile.ts';
 
 export interface NamingRule {
@@ -23,6 +22,12 @@ export interface NamingRule {
   style: 'snake' | 'camel' | 'pascal';
 }
 
+/** `field` covers the fields of record types. `parameter` covers those of actions and tools, and defaults to `field`. */
+export interface NamingRules
+  extends Record<'variable' | 'field' | 'record' | 'flow' | 'step' | 'action' | 'tool', NamingRule> {
+  parameter?: NamingRule;
+}
+
 /** The rules that the platform's own operators follow. The first of each list is the one to prefer. */
 export interface NativeRules {
   truth: TruthRule[];
@@ -32,24 +37,110 @@ export interface NativeRules {
   member: MemberRule[];
   /** How messages and prompts print values. */
   print: PrintRule;
+  /** How a template prints values when it is itself a value. Without it, only text can be joined. */
+  join?: PrintRule;
+  /** `and` and `or` yield a boolean, never an operand. */
+  booleanLogic?: boolean;
   absentIsNull: boolean;
 }
 
 export interface VariableProfile {
+  /** With `unknown`, a variable can hold values of several types. */
   types: TypeKind[];
+  /** Whatever is stored is converted to the variable's type. */
+  coerces?: boolean;
+  /**
+   * - `fields`: a field or an element can be assigned.
+   * - `whole`: a record can be held and read, but only assigned whole. One whose fields are assigned is flattened.
+   * - `flat`: every record is flattened. What cannot be, and every list, is held as JSON text.
+   */
+  records: 'fields' | 'whole' | 'flat';
+  /** A field can hold one text for each language. */
+  perLanguage?: boolean;
   sources: ('initial' | 'fallback' | 'computed' | 'bound')[];
+  /** A regular expression that a binding's path must match. Any other binding becomes a variable that the host sets. */
+  boundPaths?: string;
+  /** A conversation can refuse to start without a value from the host. */
+  required?: boolean;
   lifetimes: Lifetime[];
-  /** The name of the built-in variable for each role that the platform has. */
-  builtIns: Partial<Record<Role, { name: string; writable: boolean }>>;
+  /** The name of the built-in variable for each role that the platform has, as the adapter's reader names it. */
+  builtIns: Partial<Record<Role, { name: string; writable: boolean; lifetime?: Lifetime }>>;
   privacy: ('sensitive' | 'substitute')[];
+  /** Plain variables hold only passing text, so any other that is no record or list of them becomes a field of this one. */
+  gatherInto?: string;
+}
+
+/** What the platform can work out by itself. */
+export interface ComputeProfile {
+  /** Literals, variables, given values, tool names and unsupported expressions need no listing. */
+  expressions: Expression['kind'][];
+  operators: Arithmetic['operator'][];
+  /** Names from core's function library. */
+  builtIns: string[] | 'all';
+  /** `set` and `if` need no listing. A loop here is one that only computes. */
+  statements: ('clear' | 'editList' | 'evaluate' | 'while' | 'each')[];
+  /**
+   * - `code`: the platform runs code, so it has functions, and locals within neighbouring statements that only compute.
+   * - `helpers`: what it cannot compute goes into helper actions.
+   * - `inline`: it has neither, so functions are inlined, and what it cannot compute is manual.
+   */
+  functions: 'code' | 'helpers' | 'inline';
+  /** What a `try` can be around: nothing, statements that only compute, or anything. */
+  catches: 'nothing' | 'code' | 'anything';
+  /** What an action's input can be. */
+  inputs: 'expression' | 'variable';
+}
+
+/** What a message, a prompt or a tool's description can hold. */
+export interface TextProfile {
+  /** A `path` is a variable with fixed keys and indexes below it. */
+  embeds: 'expression' | 'path' | 'variable';
+  /** The longest path, as written with dots and brackets. */
+  maxPathLength?: number;
+  /** A regular expression that each key of a path must match. */
+  keyPattern?: string;
+  /** A text can be given once for each language. */
+  localized?: boolean;
+  /** Only the language model speaks, so it sees all that is said and all that is answered. */
+  relayed?: boolean;
 }
 
 /** What a platform can express, as data. Core's rewrites bring a model within it. */
 export interface Profile {
-  names: Record<'variable' | 'field' | 'record' | 'flow' | 'step' | 'action' | 'tool', NamingRule>;
+  names: NamingRules;
   rules: NativeRules;
   variables: VariableProfile;
-  expressions: Expression['kind'][];
-  statements: Statement['kind'][];
+  compute: ComputeProfile;
+  text: TextProfile;
   control: ControlProfile;
 }
+
+/** For a platform whose code is ECMAScript. */
+export const ECMASCRIPT_COMPUTE: ComputeProfile = {
+  expressions: [
+    'local',
+    'member',
+    'list',
+    'record',
+    'arithmetic',
+    'negate',
+    'order',
+    'equality',
+    'truthy',
+    'not',
+    'logical',
+    'coalesce',
+    'conditional',
+    'template',
+    'builtIn',
+    'apply',
+    'over',
+    'script',
+  ],
+  operators: ['+', '-', '*', '/', '%', '**'],
+  builtIns: 'all',
+  statements: ['clear', 'editList', 'evaluate', 'while', 'each'],
+  functions: 'code',
+  catches: 'code',
+  inputs: 'expression',
+};

@@ -1,1 +1,1 @@
-export {};
+export { ECMASCRIPT_COMPUTE } from '../profile.ts';
