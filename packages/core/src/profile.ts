@@ -60,6 +60,8 @@ export interface VariableProfile {
   sources: ('initial' | 'fallback' | 'computed' | 'bound')[];
   /** A regular expression that a binding's path must match. Any other binding becomes a variable that the host sets. */
   boundPaths?: string;
+  /** A regular expression that each text in an initial value must match. If set, a list or record there holds no null. */
+  initialText?: string;
   /** A conversation can refuse to start without a value from the host. */
   required?: boolean;
   lifetimes: Lifetime[];
@@ -85,6 +87,8 @@ export interface ComputeProfile {
    * - `inline`: it has neither, so functions are inlined, and what it cannot compute is manual.
    */
   functions: 'code' | 'helpers' | 'inline';
+  /** The writer can print any rule and any conversion, through functions of its own. Native forms are still preferred. */
+  emulates?: boolean;
   /** What a `try` can be around: nothing, statements that only compute, or anything. */
   catches: 'nothing' | 'code' | 'anything';
   /** What an action's input can be. */
@@ -141,6 +145,7 @@ export const ECMASCRIPT_COMPUTE: ComputeProfile = {
   builtIns: 'all',
   statements: ['clear', 'editList', 'evaluate', 'while', 'each'],
   functions: 'code',
+  emulates: true,
   catches: 'code',
   inputs: 'expression',
 };
