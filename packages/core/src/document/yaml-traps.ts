@@ -1,0 +1,82 @@
+import { type Finding, finding } from '../finding.ts';
+import type { DocumentSource } from './document-source.ts';
+
+/** A line's last key and what the author typed after it. */
+const ENTRY = /^(\s*(?:- +)*)([\p{L}\p{N}_][\p{L}\p{N}_ .-]*):[ \t]+(\S.*)$/u;
+const ITEM = /^(\s*(?:- +)+)()(\S.*)$/;
+
+interface TypedLine {
+  key: string;
+  value: string;
+  column: number;
+}
+
+function typedOn(source: DocumentSource, line: number): TypedLine | undefined {
+  const text = source.lineText(line);
+  const [, , key, value] = ENTRY.exec(text) ?? ITEM.exec(text) ?? [];
+  if (key === undefined || value === undefined) return undefined;
+  return { key, value, column: text.length - value.length };
+}
+
+/** Shows the line again in the one form in which YAML leaves text alone. */
+export function blockRemedy(source: DocumentSource, offset: number, key?: string, value?: string): string {
+  const typed = typedOn(source, source.lineOf(offset));
+  const name = key ?? typed?.key;
+  const text = (typed && typed.key === name ? typed.value : value) ?? '…';
+  return `Put it on a line of its own, after a bar:\n${name ? `${name}:` : '-'} |\n  ${text.slice(0, 200)}`;
+}
+
+/** Why YAML cannot take a value as the text that was meant. */
+function causeOf(value: string): string | undefined {
+  const first = value[0] ?? '';
+  if ('@%`!*&,'.includes(first)) return `YAML does not allow text to start with ${first}`;
+  if (first === '[' || first === '{') {
+    if (/[\]}](\s+#.*)?$/.test(value) && !/^(\[\[|\{[{!])/.test(value)) {
+      const inner = /[:,[{]\s*([@%`]|\[\[)/.exec(value)?.[1];
+      return inner && `Inside brackets, YAML needs quotes around text that starts with ${inner}`;
+    }
+    return `YAML takes text that starts with ${first} for a ${first === '[' ? 'list' : 'set of keys'}`;
+  }
+  if (first === '"' || first === "'") {
+    const closed = /^("([^"\\]|\\.)*"|'([^']|'')*')(\s+#.*)?$/.test(value.slice(0, 2000));
+    return closed
+      ? undefined
+      : 'YAML takes the opening quote for its own, and expects the text to end with it';
+  }
+  if (/^[|>]/.test(value)) return undefined;
+  return /:(\s|$)/.test(value.replace(/\s#.*/, ''))
+    ? 'YAML takes the colon in this text for the end of a key'
+    : undefined;
+}
+
+/** Turns the parser's complaint into its cause, where that is text which YAML reads as its own syntax. */
+export function explainSyntaxError(source: DocumentSource, offset: number, reason: string): Finding {
+  const at = source.position(offset);
+  if (!source.isJson) {
+    // An open bracket or quote is only noticed on a later line.
+    const late = /deficient indentation|unexpected end|missed comma/.test(reason);
+    for (let line = at.line; line >= Math.max(1, at.line - (late ? 3 : 0)); line--) {
+      const typed = typedOn(source, line);
+      const cause = typed && causeOf(typed.value);
+      if (!typed || !cause) continue;
+      const start = source.lineStart(line) + typed.column;
+      const remedy = cause.startsWith('Inside')
+        ? 'Put double quotes around that text, or give each key a line of its own and use the `key: |` form.'
+        : blockRemedy(source, start, typed.key);
+      return finding('error', 'yaml-misread', source.position(start), `${cause}.`, remedy);
+    }
+  }
+  const remedy = source.isJson
+    ? 'Look for a missing comma, quote or bracket here.'
+    : 'Check that keys of one level line up, and that each quote and bracket is closed.';
+  const format = source.isJson ? 'JSON' : 'YAML';
+  return finding('error', 'document-syntax', at, `This is not valid ${format}: ${reason}.`, remedy);
+}
+
+const CONSTANT = /^(null|undefined|true|false|-?(0|[1-9]\d*)(\.\d+)?)$/;
+const WORDS = /^(?!(typeof|new|return|void|delete|var|let|const|throw) )[\p{L}\p{M}\p{N}_ ,'’]*[.!?:]?\s*$/u;
+
+/** Whether quoted code is more likely a text literal that lost its quotes to YAML. */
+export function lostItsQuotes(code: string): boolean {
+  return WORDS.test(code) && !CONSTANT.test(code) && !code.startsWith("'");
+}
