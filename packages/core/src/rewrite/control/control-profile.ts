@@ -1,3 +1,33 @@
+import type { Trigger } from '../../model/bot.ts';
+import type { Ask } from '../../model/statement.ts';
+
+/** The members of an `ask` that a platform may lack. `attempts` includes `exhausted`. */
+export type AskFeature =
+  'recognize' | 'valid' | 'retry' | 'invalid' | 'attempts' | 'switchesIntent' | 'onMessage';
+
+/** A question that needs more than this is asked for text, and its answer is recognised by the bot's own logic. */
+export interface AskProfile {
+  expects: Ask['expects'][];
+  features: AskFeature[];
+}
+
+/** What the platform's language model can be given. */
+export interface ModelProfile {
+  /** A tool can be hidden. Otherwise its guard is tested when it is called. */
+  guards?: boolean;
+  /** A tool can need the user's confirmation. Otherwise such a tool is manual. */
+  confirms?: boolean;
+  /** The model can set variables without a tool. */
+  updates?: boolean;
+  /** The model can keep the conversation for several turns. */
+  stays?: boolean;
+  /** For `steps`: what the prompt is made by. `text` is one template, and `code` may also compute. */
+  prepares?: 'text' | 'code';
+  /** For `steps`: a tool's body is steps of its own, or a call of a flow. */
+  toolBodies?: 'steps' | 'flows';
+}
+
+/** How a platform moves through a conversation. */
 export interface ControlProfile {
   /**
    * - `structured`: nested blocks that can wait anywhere.
@@ -6,4 +36,20 @@ export interface ControlProfile {
    * - `stages`: the conversation stays in a stage, and the language model speaks and routes.
    */
   style: 'structured' | 'steps' | 'turns' | 'stages';
+  /** The writer prints whatever its own reader gives, so a bot of the same platform keeps its control flow. */
+  keepsOwnForm?: boolean;
+  /** What can start a flow besides a message. On `turns`, a greeting is fixed text only. */
+  triggers?: Trigger['on'][];
+  /** Triggers can have conditions, and several flows can take the same one. */
+  triggerConditions?: boolean;
+  /** With `plain`, a flow can be called, but takes and gives no values, and returns only to its caller. */
+  calls?: 'plain' | 'full';
+  /** Absent if the platform cannot ask, as on `turns` and `stages`. */
+  ask?: AskProfile;
+  /** Absent if the platform has no language model. */
+  model?: ModelProfile;
+  /** A flow can be named to run after an unhandled error. */
+  failureFlow?: boolean;
+  /** After an unhandled error, what the turn has said so far never reaches the user. */
+  losesReply?: boolean;
 }

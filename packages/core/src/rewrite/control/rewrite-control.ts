@@ -1,0 +1,5 @@
+import type { Rewrite } from '../../convert/context.ts';
+
+export const prepareControl: Rewrite = (bot) => bot;
+
+export const rewriteControl: Rewrite = (bot) => bot;
