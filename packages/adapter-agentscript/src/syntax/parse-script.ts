@@ -38,6 +38,7 @@ export function parseScript(text: string): Script {
 
 function parseLine(scanner: Scanner): Line {
   const line = startLine(scanner);
+  if (scanner.comments) line.start = scanner.commentsStart;
   line.content = parseContent(scanner);
   // `run @actions.a with x = 1` and `@utils.transition to @subagent.b` mean the same as their indented forms.
   while (scanner.peek() !== '') {

@@ -1,7 +1,7 @@
 import type { Problem, Term } from './tree.ts';
 
 /** What Salesforce's parser counts a tab as. Real files mix tabs and spaces and depend on it. */
-const TAB_WIDTH = 3;
+export const TAB_WIDTH = 3;
 
 const WORD = /[\w\u00c0-\u1fff\u3040-\ud7ff]*/y;
 
@@ -21,6 +21,8 @@ export class Scanner {
   faulty = false;
   /** Comments not yet given to a line. */
   comments: string[] | undefined;
+  /** Where the line of the first of them starts. */
+  commentsStart = 0;
 
   constructor(source: string) {
     this.source = source;
@@ -91,6 +93,7 @@ export class Scanner {
 
   takeComment(): void {
     const text = this.source.slice(this.offset + 1, this.lineEnd).trimEnd();
+    if (!this.comments) this.commentsStart = this.lineStart;
     this.comments ??= [];
     this.comments.push(text.startsWith(' ') ? text.slice(1) : text);
     this.offset = this.lineEnd;

@@ -68,7 +68,7 @@ export interface Line<Of extends Content = Content> extends Place {
   comments: string[] | undefined;
   /** True when the line has a syntax error, so that its content is only a guess. */
   faulty: boolean;
-  /** Offsets in `Script.source` of the line's start and of the end of its last descendant. */
+  /** Offsets in `Script.source` of all that belongs to the line, from its comments to its last descendant. */
   start: number;
   end: number;
 }

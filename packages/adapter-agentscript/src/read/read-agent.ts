@@ -1,0 +1,139 @@
+import { emptyBot, finding, type ReadResult, type SourceFile, visitBotStatements } from '@botferry/core';
+import { ownOf, setOwn } from '../own.ts';
+import { parseScript } from '../syntax/parse-script.ts';
+import { type Field, isField, type Line } from '../syntax/tree.ts';
+import { PLATFORM } from '../vocabulary.ts';
+import { isFragment, wrapFragment } from './fragment.ts';
+import { readActions, readConnected } from './read-actions.ts';
+import { readConfig, readLanguage, readSystem, staysInSubagent } from './read-settings.ts';
+import { readSubagent, stayIn } from './read-subagent.ts';
+import { readVariable } from './read-variables.ts';
+import {
+  addUnique,
+  carry,
+  fieldsOf,
+  findField,
+  keep,
+  leaveBehind,
+  type Reading,
+  report,
+  type Scope,
+  settle,
+} from './reading.ts';
+import { isSubagentNamespace } from './references.ts';
+
+/** Reads one `.agent` file, or a pasted part of one. */
+export function readAgent({ path, text }: SourceFile): ReadResult {
+  const script = parseScript(text);
+  const name = path.replace(/^.*\/|\.[^./]*$/g, '') || 'Agent';
+  const top = { file: path, line: 1, column: 1 };
+  const reading: Reading = {
+    file: path,
+    source: script.source,
+    bot: { ...emptyBot(name, PLATFORM), at: top, absentIsNull: true },
+    findings: script.problems.map(({ line, column, message, remedy }) =>
+      finding('error', 'syntax-error', { file: path, line, column }, message, remedy),
+    ),
+    fragment: isFragment(script.lines),
+    variables: new Map(),
+    subagents: new Map(),
+    connected: new Map(),
+    sharedActions: new Map(),
+    knowledge: new Map(),
+    defaults: new Map(),
+    carried: [],
+  };
+  const { bot, findings } = reading;
+  readBlocks(reading, fieldsOf(reading, reading.fragment ? wrapFragment(script.lines) : script.lines));
+  if (script.comments.length > 0) setOwn(bot, 'footer', script.comments);
+  findings.sort((one, other) => one.line - other.line || one.column - other.column);
+  if (bot.variables.length + bot.flows.length + bot.actions.length > 0 || bot.instructions)
+    return { bot, findings };
+  const remedy = 'Give a `.agent` file, or a part of one such as its `variables:` block.';
+  return { findings: [...findings, finding('error', 'no-agent', top, 'This file holds no agent.', remedy)] };
+}
+
+/** Declarations come first, since anything may refer to what stands further down. */
+function readBlocks(reading: Reading, blocks: Field[]): void {
+  const { bot } = reading;
+  for (const block of blocks) declareBlock(reading, block);
+  const start = findStart(reading);
+  const scope: Scope = { reading, flow: '', actions: reading.sharedActions, tools: new Set() };
+  for (const block of blocks) {
+    const { key, name } = block.content;
+    if (key === 'config') readConfig(reading, block);
+    else if (key === 'language') readLanguage(reading, block);
+    else if (key === 'actions') readActions(reading, block, reading.sharedActions);
+    else if (key === 'system') {
+      const greeting = readSystem(scope, block);
+      if (greeting) bot.flows.push(greeting);
+    } else if (key !== 'variables' && !isSubagentNamespace(key)) {
+      keep(reading, bot, block);
+      if (key !== 'connected_subagent' || name === undefined) {
+        leaveBehind(reading, `The \`${name ? `${key} ${name}` : key}\` block`, block);
+        continue;
+      }
+      const action = readConnected(reading, block, name);
+      if (addUnique(reading, reading.connected, name, action, block)) bot.actions.push(action);
+    }
+  }
+  for (const [name, block] of reading.subagents) {
+    const flow = readSubagent(reading, block, name, start ?? name);
+    if (name === start) flow.triggers.push({ on: 'message', at: flow.at });
+    bot.flows.push(flow);
+  }
+  if (staysInSubagent(findField(blocks, 'config'))) stayEverywhere(reading);
+  const styled = bot.actions.find((action) =>
+    [action, ...action.inputs, ...action.outputs].some((node) => ownOf(node).kept),
+  );
+  if (styled?.at) leaveBehind(reading, 'Display settings and Lightning types of actions', styled.at);
+  settle(reading, bot);
+}
+
+function declareBlock(reading: Reading, block: Field): void {
+  const { key, name } = block.content;
+  if (key === 'variables') {
+    carry(reading, block);
+    for (const field of fieldsOf(reading, block.children)) readVariable(reading, field);
+    settle(reading, reading.bot);
+  } else if (key === 'knowledge') {
+    for (const { content } of block.children.filter(isField)) {
+      if (content.value?.kind === 'literal') reading.knowledge.set(content.key, content.value);
+    }
+  } else if (isSubagentNamespace(key)) {
+    if (name === undefined && key !== 'start_agent') {
+      report(
+        reading,
+        'error',
+        'syntax-error',
+        block,
+        'This subagent has no name.',
+        `Write \`${key} name:\`.`,
+      );
+    }
+    addUnique(reading, reading.subagents, name ?? key, block, block);
+  }
+}
+
+function findStart(reading: Reading): string | undefined {
+  const all = [...reading.subagents];
+  const [first = all[0], ...others] = all.filter(([, block]) => block.content.key === 'start_agent');
+  const complain = (place: Pick<Line, 'line' | 'column'>, message: string): void =>
+    report(reading, 'error', 'start-agent', place, message, 'Make exactly one subagent the `start_agent`.');
+  for (const [, block] of others) complain(block, 'This is a second `start_agent`.');
+  if (first?.[1].content.key !== 'start_agent' && !reading.fragment) {
+    complain(first?.[1] ?? { line: 1, column: 1 }, 'The agent has no `start_agent`.');
+  }
+  return first?.[0];
+}
+
+/** A subagent that another delegates to still returns to its caller. */
+function stayEverywhere({ bot, subagents }: Reading): void {
+  const delegates = new Set<string>();
+  visitBotStatements(bot, (statement) => {
+    if (statement.kind === 'callFlow') delegates.add(statement.flow);
+  });
+  for (const flow of bot.flows) {
+    if (subagents.has(flow.name) && !delegates.has(flow.name)) flow.body.push(...stayIn(flow));
+  }
+}

@@ -1,0 +1,302 @@
+import {
+  type Action,
+  builtIn,
+  conditional,
+  type Expression,
+  type Json,
+  literal,
+  member,
+  type Node,
+  PYTHON_PRINT,
+  put,
+  template,
+  truthy,
+  type Variable,
+} from '@botferry/core';
+import { setOwn } from '../own.ts';
+import { lostParentheses } from '../syntax/lost-parentheses.ts';
+import { printTerm } from '../syntax/print-term.ts';
+import { type ComparisonOperator, isComparison, type Term, type TermOf, type Text } from '../syntax/tree.ts';
+import { type Assumption, ENGINE_SYNTAX } from '../vocabulary.ts';
+import { positionOf, readAsMeant, report, type Scope } from './reading.ts';
+import {
+  findSetting,
+  findSystemVariable,
+  findVariable,
+  namespaceOf,
+  reportUndeclared,
+} from './references.ts';
+
+const FOREIGN_WORDS = new Map<string, boolean | null>([
+  ['true', true],
+  ['false', false],
+  ['null', null],
+  ['none', null],
+]);
+
+export function assume(node: Node, name: Assumption): void {
+  if (!node.assumes?.includes(name)) node.assumes = [...(node.assumes ?? []), name];
+}
+
+/** The value of a term that is made of literals alone. */
+export function constantOf(term: Term): Json | undefined {
+  switch (term.kind) {
+    case 'literal':
+      return term.value;
+    case 'word':
+      return FOREIGN_WORDS.get(term.name.toLowerCase());
+    case 'unary': {
+      const value = term.operator === '-' ? constantOf(term.operand) : undefined;
+      return typeof value === 'number' ? 0 - value : undefined;
+    }
+    case 'list': {
+      const items = term.items.map(constantOf);
+      return items.includes(undefined) ? undefined : (items as Json[]);
+    }
+    case 'dict': {
+      const record: { [key: string]: Json } = {};
+      for (const [key, entry] of term.entries) {
+        const value = constantOf(entry);
+        if (value === undefined) return undefined;
+        put(record, key, value);
+      }
+      return record;
+    }
+    default:
+      return undefined;
+  }
+}
+
+export function readCondition(scope: Scope, term: Term, owner: Node): Expression {
+  return truthy(readExpression(scope, term, owner), 'empty');
+}
+
+/** Reads a term with Python's meaning. `owner` takes the assumptions that it rests on. */
+export function readExpression(scope: Scope, term: Term, owner: Node): Expression {
+  const { reading } = scope;
+  const read = (inner: Term): Expression => readExpression(scope, inner, owner);
+  const lost = lostParentheses(term);
+  if (lost) {
+    const message =
+      "Salesforce's compiler loses these parentheses without a word, and so changes the meaning.";
+    const remedy =
+      'Store the inner value in a variable first, or reword the expression so that it needs none.';
+    report(reading, 'warning', 'miscompiled-parentheses', lost, message, remedy);
+  }
+  switch (term.kind) {
+    case 'literal':
+      if (typeof term.value === 'string') checkQuoted(scope, term, term.value);
+      return literal(term.value);
+    case 'word':
+      return readWord(scope, term);
+    case 'reference':
+      return readReference(scope, term);
+    case 'group':
+      return read(term.inner);
+    case 'member':
+      if (term.name === 'length') return builtIn('length', read(term.object));
+      assume(owner, 'missing-key-fails');
+      return member(read(term.object), term.name, 'strict');
+    case 'index':
+      assume(owner, 'missing-key-fails');
+      return member(read(term.object), read(term.index), 'strict');
+    case 'slice':
+      return builtIn(
+        'slice',
+        read(term.object),
+        term.from ? read(term.from) : literal(0),
+        ...(term.to ? [read(term.to)] : []),
+      );
+    case 'call':
+      return readCall(scope, term, term.args.map(read));
+    case 'unary':
+      return readUnary(term, read(term.operand));
+    case 'binary':
+      return readBinary(scope, term, read);
+    case 'conditional':
+      return conditional(truthy(read(term.test), 'empty'), read(term.then), read(term.otherwise));
+    case 'list':
+    case 'dict': {
+      readAsMeant(
+        reading,
+        term,
+        'A list or an object can only be a default.',
+        'Copy a variable that has this default.',
+      );
+      const value = constantOf(term);
+      if (value !== undefined) return literal(value);
+      if (term.kind === 'list') return { kind: 'list', items: term.items.map(read) };
+      return { kind: 'record', fields: term.entries.map(([name, entry]) => ({ name, value: read(entry) })) };
+    }
+    case 'ellipsis':
+      return refuse(scope, term, 'Only a tool can leave a value to the model with `...`.', 'Give a value.');
+    case 'invalid':
+      return { kind: 'unsupported', reason: 'The expression has a syntax error.' };
+  }
+}
+
+function refuse(scope: Scope, term: Term, reason: string, remedy: string): Expression {
+  report(scope.reading, 'error', 'bad-expression', term, reason, remedy);
+  return { kind: 'unsupported', reason };
+}
+
+function checkQuoted({ reading }: Scope, term: Term, text: string): void {
+  if (!text.includes('@variables.')) return;
+  if (text.includes('{!')) {
+    const message = 'Quoted text never interpolates, so `{!…}` stays as it is written.';
+    report(reading, 'warning', 'quoted-interpolation', term, message, 'Join the parts with `+`.');
+  } else {
+    const message = "Salesforce's compiler turns `@variables.` into `state.`, even inside quotes.";
+    report(reading, 'warning', 'miscompiled-text', term, message, 'Write `"@" + "variables.name"`.');
+  }
+}
+
+function readWord(scope: Scope, term: TermOf<'word'>): Expression {
+  const { reading } = scope;
+  const variable = reading.variables.get(term.name);
+  const value = constantOf(term) as boolean | null | undefined;
+  if (!variable && value === undefined) {
+    return refuse(scope, term, `\`${term.name}\` is not a value.`, 'Quote it, or write `@variables.name`.');
+  }
+  const meant = variable
+    ? `@variables.${term.name}`
+    : printTerm({ ...term, kind: 'literal', value: value ?? null });
+  readAsMeant(reading, term, `\`${term.name}\` is a bare word.`, `Write \`${meant}\`.`);
+  return variable ? readOf(scope, variable, term) : literal(value);
+}
+
+function readOf({ reading }: Scope, { name }: Variable, term: Term): Expression {
+  return { kind: 'variable', name, at: positionOf(reading, term) };
+}
+
+function readReference(scope: Scope, term: TermOf<'reference'>): Expression {
+  const { reading } = scope;
+  switch (namespaceOf(reading, term)) {
+    case 'variables':
+      return readOf(scope, findVariable(reading, term.name, term), term);
+    case 'system_variables': {
+      const variable = findSystemVariable(reading, term);
+      return variable ? readOf(scope, variable, term) : unknownReference(term);
+    }
+    case 'knowledge':
+      return readOf(scope, findSetting(reading, term), term);
+    case 'outputs':
+      if (scope.outputs) return readOutput(scope, scope.outputs, term);
+      return refuse(
+        scope,
+        term,
+        '`@outputs` exists only beneath the action that gives it.',
+        'Store the output in a variable there.',
+      );
+    case 'actions':
+      return scope.tools.has(term.name) ? { kind: 'toolName', name: term.name } : literal(term.name);
+    default:
+      report(
+        reading,
+        'warning',
+        'bad-reference',
+        term,
+        `\`${printTerm(term)}\` has no value here.`,
+        'Read it through a variable.',
+      );
+      return unknownReference(term);
+  }
+}
+
+function unknownReference(term: Term): Expression {
+  const text = printTerm(term);
+  return { kind: 'unsupported', reason: `\`${text}\` is not known.`, text };
+}
+
+function readOutput({ reading }: Scope, action: Action, term: TermOf<'reference'>): Expression {
+  if (!action.outputs.some((output) => output.name === term.name)) {
+    const known = action.outputs.map((output) => output.name);
+    if (!action.implied) reportUndeclared(reading, term, 'output', term.name, known);
+    action.outputs.push({ name: term.name, type: { kind: 'unknown' }, implied: true });
+  }
+  return member({ kind: 'given', name: 'result' }, term.name, 'optional');
+}
+
+function readCall(scope: Scope, term: TermOf<'call'>, args: Expression[]): Expression {
+  const name = term.callee.kind === 'word' ? term.callee.name : '';
+  const [first] = args;
+  if (first && args.length === 1 && (name === 'len' || name === 'to_json')) {
+    return builtIn(name === 'len' ? 'length' : 'toJson', first);
+  }
+  if (first && (name === 'min' || name === 'max')) {
+    return builtIn(name, args.length === 1 ? first : { kind: 'list', items: args });
+  }
+  if (name === 'json_path') {
+    return { kind: 'unsupported', reason: '`json_path` has no counterpart here.', text: printTerm(term) };
+  }
+  const reason = `Agent Script has no \`${printTerm(term.callee)}\` that takes ${args.length} values.`;
+  return refuse(scope, term, reason, 'Use `len`, `min` or `max`, or compute it in an action.');
+}
+
+function readUnary(term: TermOf<'unary'>, value: Expression): Expression {
+  if (term.operator === 'not') return { kind: 'not', value: truthy(value, 'empty') };
+  if (value.kind === 'literal' && typeof value.value === 'number') {
+    return term.operator === '-' ? literal(0 - value.value) : value;
+  }
+  if (term.operator === '-') return { kind: 'negate', value, rule: 'strict' };
+  return { kind: 'arithmetic', operator: '+', left: literal(0), right: value, rule: 'strict' };
+}
+
+function readBinary(scope: Scope, term: TermOf<'binary'>, read: (term: Term) => Expression): Expression {
+  const { operator } = term;
+  const left = read(term.left);
+  const right = read(term.right);
+  if (isComparison(operator)) {
+    if (term.left.kind !== 'binary' || !isComparison(term.left.operator))
+      return compare(operator, left, right);
+    // Python reads `a < b < c` as `a < b and b < c`.
+    const last = left.kind === 'logical' ? left.right : left;
+    const middle = 'right' in last ? structuredClone(last.right) : last;
+    return { kind: 'logical', operator: 'and', left, right: compare(operator, middle, right), rule: 'empty' };
+  }
+  if (operator === 'and' || operator === 'or')
+    return { kind: 'logical', operator, left, right, rule: 'empty' };
+  if (operator === '*' || operator === '/') {
+    readAsMeant(scope.reading, term, `Agent Script has no \`${operator}\`.`, 'Compute it in an action.');
+  }
+  return { kind: 'arithmetic', operator, left, right, rule: 'strict' };
+}
+
+function compare(operator: ComparisonOperator, left: Expression, right: Expression): Expression {
+  if (operator === '==' || operator === '!=')
+    return { kind: 'equality', operator, left, right, rule: 'deep' };
+  if (operator !== 'is' && operator !== 'is not')
+    return { kind: 'order', operator, left, right, rule: 'strict' };
+  const rule = right.kind === 'literal' && right.value === null ? 'deep' : 'identical';
+  return { kind: 'equality', operator: operator === 'is' ? '==' : '!=', left, right, rule };
+}
+
+/** Reads text after `|`, in which `{!…}` interpolates. */
+export function readText(scope: Scope, text: Text, owner: Node): Expression {
+  const parts = text.parts.map((part) => {
+    if (typeof part === 'string') {
+      if (ENGINE_SYNTAX.test(part)) noteEngineSyntax(scope, text, owner);
+      return part;
+    }
+    const value = readExpression(scope, part, owner);
+    if (value.kind === 'literal' && typeof value.value === 'string') return value.value;
+    const isText = value.kind === 'variable' && scope.reading.variables.get(value.name)?.type.kind === 'text';
+    if (!isText && value.kind !== 'toolName') assume(owner, 'python-printing');
+    return value;
+  });
+  return template(parts, PYTHON_PRINT);
+}
+
+export function noteEngineSyntax({ reading }: Scope, place: Term | Text, owner: Node): void {
+  setOwn(owner, 'verbatim', true);
+  const message =
+    "`{{`, `{%` and `{#` reach Salesforce's template engine unescaped, and may be evaluated there.";
+  report(
+    reading,
+    'warning',
+    'template-engine-syntax',
+    place,
+    message,
+    'Write `{!"{{"}` for the characters themselves.',
+  );
+}

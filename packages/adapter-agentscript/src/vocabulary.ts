@@ -1,0 +1,70 @@
+import type { Role, Type, TypeKind } from '@botferry/core';
+
+export const PLATFORM = 'agentscript';
+
+export const ASSUMPTIONS = {
+  'python-printing':
+    'A value that is not text prints in a prompt as Python prints it (`True`, `None`), and a whole number without `.0`.',
+  'missing-key-fails': 'Reading a key that an object lacks, or an index past the end of a list, is an error.',
+  'resumes-in-subagent':
+    'While `collect` lacks an answer, or if `reset_to_initial_node` is False, the next message goes to the same subagent.',
+} as const;
+
+export type Assumption = keyof typeof ASSUMPTIONS;
+
+/** The objects that a linked variable may read. */
+export const LINKED_SOURCES = ['MessagingSession', 'MessagingEndUser', 'VoiceCall'];
+
+/** Each comes from the host's data under its own name, except the one that holds the user's message. */
+export const SYSTEM_VARIABLES = new Map<string, { type: Type; role?: Role }>([
+  ['user_input', { type: { kind: 'text' }, role: 'lastMessage' }],
+  ['current_modality', { type: { kind: 'text' }, role: 'modality' }],
+  ['current_connection', { type: { kind: 'text' }, role: 'channel' }],
+  ['last_reply', { type: { kind: 'record' } }],
+  ['uploaded_files', { type: { kind: 'list', of: { kind: 'record' } } }],
+]);
+
+export const KIND_OF_TYPE = new Map<string, TypeKind>([
+  ['string', 'text'],
+  ['id', 'text'],
+  ['number', 'number'],
+  ['currency', 'number'],
+  ['integer', 'integer'],
+  ['long', 'integer'],
+  ['boolean', 'boolean'],
+  ['date', 'date'],
+  ['time', 'time'],
+  ['datetime', 'datetime'],
+  ['timestamp', 'datetime'],
+  ['object', 'record'],
+]);
+
+const TYPE_OF_KIND: Record<TypeKind, string> = {
+  text: 'string',
+  number: 'number',
+  integer: 'number',
+  boolean: 'boolean',
+  date: 'date',
+  time: 'string',
+  datetime: 'datetime',
+  record: 'object',
+  list: 'object',
+  unknown: 'object',
+};
+
+/** Only an action's parameters may be `integer`. Lists do not nest. */
+export function typeName(type: Type, place: 'variable' | 'parameter'): string {
+  const name = (kind: TypeKind): string =>
+    kind === 'integer' && place === 'parameter' ? 'integer' : TYPE_OF_KIND[kind];
+  return type.kind === 'list' ? `list[${name(type.of?.kind ?? 'unknown')}]` : name(type.kind);
+}
+
+/** Words that Salesforce's parser refuses as a key. */
+export const STATEMENT_WORDS = ['if', 'else', 'for', 'set', 'run', 'transition', 'collect'];
+export const TYPE_WORDS = ['mutable', 'linked', 'list', ...KIND_OF_TYPE.keys()];
+
+/** The compiler puts a default between single quotes and escapes nothing. */
+export const CORRUPTED_IN_DEFAULT = /['\\\n\r]/;
+
+/** What Salesforce's template engine would take for its own syntax. */
+export const ENGINE_SYNTAX = /\{[{%#]/;
