@@ -41,6 +41,8 @@ export interface Adapter {
   /** Endings of the files that `detect` needs to see, such as `.bot.json`. */
   extensions: string[];
   profile: Profile;
+  /** Stores any model as it is, so that no rewrite runs. */
+  neutral?: boolean;
   /** Each undocumented behaviour that the adapter assumes, by name, in one sentence. */
   assumptions: Record<string, string>;
   /** Picks this platform's bots out of a set of files. */
@@ -55,6 +57,10 @@ export interface Adapter {
   check?(bot: Bot): Finding[];
   /** Loads what the bot's scripts and native calls need. */
   engines?(bot: Bot): Engines | Promise<Engines>;
+  /** Turns the platform's own forms of values in a scenario into plain ones. */
+  adaptScenario?(scenario: Scenario, bot: Bot): Scenario;
+  /** The variables that a piece of text refers to, for sizing an export whose layout is unknown. */
+  findReferences?(text: string): { name: string; start: number; end: number }[];
   /** Reads a file of the platform's own test format, or gives nothing if the file is not one. */
   readScenario?(file: SourceFile): { scenario?: Scenario; findings: Finding[] } | undefined;
 }

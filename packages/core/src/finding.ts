@@ -42,6 +42,8 @@ export interface Finding extends Position {
   item?: string;
   status?: Status;
   patch?: Patch;
+  /** Set if the configuration accepts the finding, to the reason that it gives. */
+  accepted?: string;
 }
 
 export function finding(

@@ -7,9 +7,9 @@ import type { Correspondence } from './correspondence.ts';
 export const STAGES = [
   'masking',
   'lifetimes',
+  'records',
   'coercions',
   'helpers',
-  'records',
   'control',
   'names',
 ] as const;

@@ -7,7 +7,7 @@ export const MODEL_VERSION = 1;
 /**
  * - `turn`: cleared when the next message arrives.
  * - `call`: fresh in each run of the variable's `flow`, and visible to the flows which that run calls.
- * - `pass`: cleared when the running flows end, or a `goto` returns to the start of the main flow.
+ * - `pass`: cleared when a message finds no flow running, or a `goto` returns to the start of the main flow.
  * - `user`: outlasts the conversation.
  */
 export type Lifetime = 'turn' | 'call' | 'pass' | 'conversation' | 'user';
@@ -97,7 +97,7 @@ export interface BotFunction extends Node {
  */
 export interface Trigger extends Node {
   on: 'greeting' | 'message' | 'intent' | 'event';
-  /** The intent's or the event's name. */
+  /** The intent's or the event's name. An event trigger without one takes any event. */
   name?: string;
   condition?: Condition;
 }
@@ -119,6 +119,8 @@ export interface FailurePolicy {
   flow?: string;
   /** What the turn has said so far never reaches the user. */
   losesReply?: boolean;
+  /** An error that `flow` or a `recorded` try takes does not show in the trace. */
+  unrecorded?: boolean;
 }
 
 /** Content that is no item and that another platform will not get, such as channel settings. */

@@ -167,6 +167,8 @@ export interface Native {
   kind: 'native';
   name: string;
   args: Expression[];
+  /** What other platforms get in its place, as an approximation. Without it, the item is manual there. */
+  nearest?: Expression;
 }
 
 /** Evaluates `body` for each element, which it sees as the local `item`. Only `map` takes a body that is no boolean. */

@@ -13,7 +13,8 @@ export interface ScriptOutcome {
   result: Value;
   /** The bindings' values afterwards, in order. Those of a script that failed are stored too. */
   values: Value[];
-  error?: { message: string /** Counted from the first line of the code. */; line?: number };
+  /** `line` counts from the first line of the code. Past a `limit`, no handler of the bot may catch the error. */
+  error?: { message: string; line?: number; limit?: boolean };
 }
 
 /** What core cannot run by itself. An adapter supplies it. */

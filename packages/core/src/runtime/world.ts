@@ -1,4 +1,4 @@
-import type { Value, ValueRecord } from '../expression/value.ts';
+import type { BotError, Value, ValueRecord } from '../expression/value.ts';
 import type { Action } from '../model/bot.ts';
 import type { Node } from '../model/node.ts';
 import type { Condition, Converse, Tool } from '../model/statement.ts';
@@ -20,6 +20,10 @@ export interface ModelView {
   updates: string[];
   /** The user's latest message. */
   message: string | undefined;
+  /** How many decisions were made since the model got the turn here. */
+  decisions: number;
+  /** The model stayed here after its last reply, and this is the next message. */
+  resumed: boolean;
   flow: string;
   statement: Converse;
 }
@@ -38,7 +42,10 @@ export interface World {
 export interface Observer {
   branch?(condition: Condition, taken: boolean): void;
   /** `by` is the statement or tool that wrote. */
-  wrote?(variable: string, by: Node | undefined): void;
+  wrote?(variable: string, by: Node | undefined, before: Value, after: Value): void;
+  emitted?(kind: 'say' | 'prompt', text: string, by: Node | undefined): void;
+  /** An error entered the trace. */
+  failed?(error: BotError): void;
   /** A statement or tool is about to run. */
   reached?(node: Node): void;
 }

@@ -1,4 +1,5 @@
 import type { Json, Position } from '../model/node.ts';
+import type { Trace } from '../runtime/trace.ts';
 
 export type JsonRecord = { [key: string]: Json };
 
@@ -81,7 +82,14 @@ export interface ScenarioConversation extends Outside {
   seed?: number;
   /** Use the bot's sandbox values for what the host does not supply. */
   sandbox?: boolean;
+  /** `false` starts the conversation without its greeting. */
+  greeting?: boolean;
   turns: Turn[];
+  /**
+   * Judges the whole conversation in place of each turn's `expect`, for a platform's own test format.
+   * @ignore
+   */
+  check?: (traces: Trace[]) => { message: string; at?: Position }[];
 }
 
 export interface Scenario {

@@ -1,0 +1,110 @@
+import type { Adapter, OutputFile } from '../adapter.ts';
+import { own } from '../expression/value.ts';
+import type { Finding } from '../finding.ts';
+import type { Bot } from '../model/bot.ts';
+import { assignIds, type Entry, entriesOf } from '../model/items.ts';
+import { coreRewrites } from '../rewrite/stages.ts';
+import type { Config } from './config.ts';
+import { type RewriteContext, STAGES } from './context.ts';
+import type { Correspondence } from './correspondence.ts';
+import { applyAcceptances, applyDecisions } from './decisions.ts';
+import { leaveBehind } from './leave-behind.ts';
+import { type Ledger, openLedger } from './ledger.ts';
+import { listRenames, type Renamed } from './renames.ts';
+import { assessItems, type Item, type Summary, summarize } from './statuses.ts';
+
+export interface ConvertOptions {
+  config?: Config;
+  /** The adapter that read the bot. It supplies the wording of the source's assumptions. */
+  from?: Adapter;
+}
+
+export interface Assumption {
+  name: string;
+  text: string;
+  /** How many items rest on it. None, if it concerns the bot as a whole. */
+  items: number;
+}
+
+export interface Rewritten {
+  /** The model that the writer is given. */
+  bot: Bot;
+  context: RewriteContext;
+  correspondence: Correspondence;
+  findings: Finding[];
+  items: Item[];
+  summary: Summary;
+  renames: Renamed[];
+  assumptions: Assumption[];
+}
+
+export interface Conversion extends Rewritten {
+  files: OutputFile[];
+}
+
+const OBEDIENCE =
+  'The language model does as the prompt says: it relays fixed text, stores the answer asked for, and follows a computed flag.';
+
+function listAssumptions(
+  entries: Entry[],
+  items: Item[],
+  ledger: Ledger,
+  adapters: (Adapter | undefined)[],
+): Assumption[] {
+  const texts = Object.assign(
+    { 'obedient-model': OBEDIENCE },
+    ...adapters.map((adapter) => adapter?.assumptions),
+  );
+  const declared = [ledger.context.source, ...entries.map(({ node }) => node)].flatMap(
+    (node) => node.assumes ?? [],
+  );
+  const counts = new Map([...declared, ...ledger.assumed.keys()].map((name) => [name, 0]));
+  for (const { assumes, weight } of items)
+    for (const name of new Set(assumes)) counts.set(name, (counts.get(name) ?? 0) + weight);
+  return [...counts].map(([name, count]) => ({ name, text: own<string>(texts, name) ?? '', items: count }));
+}
+
+function runStages(source: Bot, target: Adapter, config: Config, context: RewriteContext): Bot {
+  const decided = applyDecisions(source, config, context);
+  if (target.neutral) return decided;
+  let bot = leaveBehind(decided, context);
+  bot = target.passes?.start?.(bot, context) ?? bot;
+  for (const stage of STAGES) {
+    bot = coreRewrites[stage](bot, context);
+    bot = target.passes?.[stage]?.(bot, context) ?? bot;
+  }
+  return bot;
+}
+
+function convert(source: Bot, target: Adapter, options: ConvertOptions, write: Adapter['write']): Conversion {
+  const config = options.config ?? {};
+  let entries = entriesOf(source);
+  if (entries.some(({ node }) => node.id === undefined)) entries = entriesOf(assignIds(source));
+  const ledger = openLedger(source, entries, target, config);
+  const { context } = ledger;
+  const bot = runStages(source, target, config, context);
+  const files = write?.(bot, context) ?? [];
+  const items = assessItems(entries, bot, ledger);
+  const findings = ledger.findings.map((found) => (found.file ? found : { ...found, ...source.at }));
+  return {
+    bot,
+    files,
+    context,
+    correspondence: context.correspondence,
+    findings: applyAcceptances(findings, config),
+    items,
+    summary: summarize(items),
+    renames: listRenames(context.correspondence),
+    assumptions: listAssumptions(entries, items, ledger, [options.from, target]),
+  };
+}
+
+/** Brings a bot within the target's means, without printing it. */
+export function rewriteBot(source: Bot, target: Adapter, options: ConvertOptions = {}): Rewritten {
+  return convert(source, target, options, undefined);
+}
+
+export function convertBot(source: Bot, target: Adapter, options: ConvertOptions = {}): Conversion {
+  if (!target.write) throw new Error(`The ${target.name} adapter can only read.`);
+  return convert(source, target, options, target.write);
+}

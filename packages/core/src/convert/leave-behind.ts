@@ -1,0 +1,87 @@
+import { finding } from '../finding.ts';
+import type { Bot } from '../model/bot.ts';
+import type { Expression } from '../model/expression.ts';
+import type { Node } from '../model/node.ts';
+import { mapExpression } from '../model/walk-expression.ts';
+import { mapBodies, mapBotExpressions, mapStatements } from '../model/walk-statement.ts';
+import type { RewriteContext } from './context.ts';
+
+/** One adapter's `own` data must never reach another's writer. Literals are data, whatever their keys. */
+function withoutOwnData<T>(value: T): T {
+  if (typeof value !== 'object' || value === null || ('kind' in value && value.kind === 'literal'))
+    return value;
+  let result = value as Record<string, unknown>;
+  for (const key in value) {
+    const inner = value[key];
+    if (typeof inner !== 'object' || key === 'at' || key === 'rule' || key === 'sandbox') continue;
+    const changed = key === 'own' ? undefined : withoutOwnData(inner);
+    if (changed === inner) continue;
+    if (result === value)
+      result = (Array.isArray(value) ? value.slice() : { ...value }) as Record<string, unknown>;
+    result[key] = changed;
+  }
+  return result as T;
+}
+
+function portable(node: Expression, owner: Node, context: RewriteContext): Expression {
+  if (node.kind === 'unsupported' && !(context.samePlatform && node.text !== undefined)) {
+    // The source cannot be run past this point either, so the patch has nothing to change.
+    const remedy = `Write this part by hand in ${context.title}. Until then the bot fails there.`;
+    context.lose(owner, {
+      status: 'manual',
+      code: 'unsupported',
+      message: node.reason,
+      remedy,
+      patch: { kind: 'substitute' },
+    });
+  }
+  if (node.kind !== 'native' || context.samePlatform) return node;
+  const reason = `${context.title} has nothing that does exactly what ${node.name} does.`;
+  const to: Expression = node.nearest ?? { kind: 'unsupported', reason };
+  context.lose(owner, {
+    status: node.nearest ? 'approximate' : 'manual',
+    code: 'platform-function',
+    message: node.nearest
+      ? `${reason} The nearest function stands in for it, and differs on unusual input.`
+      : reason,
+    remedy: node.nearest
+      ? 'Test it with real input.'
+      : 'Write this part by hand. Until then the bot fails there.',
+    patch: { kind: 'replaceOperator', from: node, to },
+  });
+  return to;
+}
+
+/** Takes out, and reports, all that only the source's own platform understands. */
+export function leaveBehind(bot: Bot, context: RewriteContext): Bot {
+  const checked = mapBotExpressions(bot, (root, _, owner) =>
+    mapExpression(root, (node) => portable(node, owner, context)),
+  );
+  if (context.samePlatform) return checked;
+  for (const { what, at } of bot.extras ?? []) {
+    context.note(
+      finding(
+        'info',
+        'left-behind',
+        at ?? bot.at,
+        `Left behind: ${what}.`,
+        `Set it up in ${context.title} if it is needed there.`,
+      ),
+    );
+  }
+  const plain = mapBodies(checked, (block) =>
+    mapStatements(block, (node) => {
+      if (node.kind !== 'opaque') return node;
+      const remedy = `Rebuild it in ${context.title} if it is needed there.`;
+      context.lose(node, {
+        status: 'dropped',
+        code: 'left-behind',
+        message: `Left behind: ${node.what}.`,
+        remedy,
+        patch: { kind: 'drop' },
+      });
+      return [];
+    }),
+  );
+  return withoutOwnData({ ...plain, extras: undefined });
+}

@@ -1,0 +1,34 @@
+import type { Expression, Given } from '../model/expression.ts';
+import type { Type } from '../model/node.ts';
+import type { Engines, Surroundings } from '../runtime/engines.ts';
+import type { RecordTypes } from './convert.ts';
+import type { Value } from './value.ts';
+
+/** What a compiled expression reads while it runs. */
+export interface Scope {
+  values: Value[];
+  locals: Value[];
+  /** Work done in this turn, which large values add to. */
+  steps: number;
+  surroundings: Surroundings;
+}
+
+export type Compiled<S extends Scope = Scope> = (scope: S) => Value;
+export type Store<S extends Scope = Scope> = (scope: S, value: Value) => void;
+
+/** How names resolve while an expression is compiled. A lone expression and a whole bot each supply their own. */
+export interface Names<S extends Scope = Scope> {
+  read(name: string, mustExist: boolean): Compiled<S>;
+  /** `type` is set if what is stored must be converted first. */
+  write(name: string): { stored: Compiled<S>; store: Store<S>; type?: Type };
+  localSlot(name: string): number;
+  given(name: Given['name']): Compiled<S>;
+  apply(name: string): (scope: S, args: Value[]) => Value;
+  toolName(name: string): string;
+  records: RecordTypes;
+  languages: string[];
+  absentIsNull: boolean;
+  engines: Engines;
+}
+
+export type Compiler<S extends Scope> = (expression: Expression) => Compiled<S>;

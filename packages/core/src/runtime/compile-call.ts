@@ -1,0 +1,60 @@
+import { BotError, isAbsent, isRecord, own, put, type Value, type ValueRecord } from '../expression/value.ts';
+import type { Action } from '../model/bot.ts';
+import type { CallAction } from '../model/statement.ts';
+import { type Assembler, emit, hiddenSlot, withGiven } from './assembler.ts';
+import type { BlockCompiler } from './compile-statement.ts';
+import type { Machine } from './machine.ts';
+import { andThen } from './maybe.ts';
+import { showFields } from './show.ts';
+import { acceptIncoming } from './variables.ts';
+import type { ActionOutcome } from './world.ts';
+
+/** Every declared output is there, null if the action gave none, and of its declared type. */
+function acceptResult(machine: Machine, action: Action, result: Value): Value {
+  if (action.outputs.length === 0 || !(isRecord(result) || isAbsent(result))) return result;
+  const outputs: ValueRecord = { ...result };
+  for (const field of action.outputs)
+    put(outputs, field.name, acceptIncoming(machine, own(outputs, field.name), field) ?? null);
+  return outputs;
+}
+
+export function compileCall(assembler: Assembler, node: CallAction, compileBlock: BlockCompiler): void {
+  const candidates =
+    assembler.program.actions.get(`${assembler.routine.name}\n${node.action}`) ??
+    assembler.program.actions.get(node.action);
+  const action: Action = candidates?.[0] ?? { name: node.action, inputs: [], outputs: [] };
+  const readInputs = assembler.compile({ kind: 'record', fields: node.inputs });
+  const slot = hiddenSlot(assembler, 'result');
+  const handOver = (machine: Machine, result: Value): void => {
+    machine.locals[slot] = result;
+    machine.givens.result = result;
+  };
+
+  if (action.function !== undefined) {
+    const call = assembler.names.apply(action.function);
+    emit(assembler, (machine) => {
+      const inputs = readInputs(machine) as ValueRecord;
+      const args = action.inputs.map((field) => own(inputs, field.name) ?? null);
+      handOver(machine, acceptResult(machine, action, call(machine, args)));
+    });
+  } else {
+    emit(assembler, (machine) => {
+      const inputs = showFields(machine, readInputs(machine) as ValueRecord, action.inputs);
+      machine.steps += 100;
+      machine.trace.calls.push({ action: action.name, inputs });
+      return andThen(machine.world.act?.(action, inputs) ?? { result: {} }, (outcome) => {
+        machine.answer = outcome;
+      });
+    });
+    emit(assembler, (machine) => {
+      const outcome = machine.answer as ActionOutcome;
+      if ('failure' in outcome) {
+        throw Object.assign(new BotError(`${action.name} failed: ${outcome.failure}`, 'action'), {
+          action: action.name,
+        });
+      }
+      handOver(machine, acceptResult(machine, action, outcome.result));
+    });
+  }
+  withGiven(assembler, 'result', slot, () => compileBlock(assembler, node.then));
+}

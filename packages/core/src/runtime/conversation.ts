@@ -1,0 +1,224 @@
+import type { BotError, Value } from '../expression/value.ts';
+import type { Outside, Turn } from '../scenario/scenario.ts';
+import { asBotError, failTurn, recordError, runFlows } from './execute.ts';
+import { findEntrance, pushFrame } from './frames.ts';
+import type { Machine, Program } from './machine.ts';
+import { andThen, recover } from './maybe.ts';
+import {
+  applyMessage,
+  applyOutside,
+  assertRequired,
+  fillRole,
+  readBindings,
+  sandboxValues,
+} from './outside.ts';
+import { nextRandom } from './random.ts';
+import { restoreMachine, type SavedConversation, saveMachine } from './saved.ts';
+import { peekSlot, showVariables } from './show.ts';
+import type { Trace } from './trace.ts';
+import { resetSlots } from './variables.ts';
+import type { MaybePromise, Observer, World } from './world.ts';
+
+export interface ConversationOptions extends Omit<Outside, 'actions'> {
+  seed?: number;
+  /** Use the bot's sandbox values for what the host does not supply. */
+  sandbox?: boolean;
+  /** `false` starts the conversation without its greeting. */
+  greeting?: boolean;
+  observer?: Observer;
+  /** Lets the host set any variable. A scenario replayed on a converted bot needs it for values that it only seeds. */
+  trustHost?: boolean;
+  /** `false` leaves each trace's `variables` empty, for callers that `read` the few they need. */
+  traceVariables?: boolean;
+}
+
+export interface Conversation {
+  /** Plays one turn. Wait for it before sending the next. */
+  send(turn: string | Turn, world?: World): MaybePromise<Trace>;
+  /** A variable's value as the bot holds it, without the effects of a read. */
+  read(name: string): Value;
+  /** The unhandled error that ended the last turn, if one did. */
+  failure(): BotError | undefined;
+  save(): SavedConversation;
+}
+
+function emptyTrace(): Trace {
+  return { said: [], prompt: '', tools: [], calls: [], variables: {}, errors: [], logs: [], status: 'open' };
+}
+
+function createMachine(program: Program, options: ConversationOptions): Machine {
+  const languageSlot = program.byRole.get('language')?.[0];
+  const machine: Machine = {
+    program,
+    values: new Array<Value>(program.slots.length).fill(undefined),
+    locals: [],
+    steps: 0,
+    surroundings: {
+      now: () => machine.clock ?? Date.now(),
+      random: () => nextRandom(machine),
+      language: () => {
+        const stored = languageSlot && machine.values[languageSlot.index];
+        return typeof stored === 'string' ? stored : machine.language;
+      },
+    },
+    frames: [],
+    givens: {},
+    host: {},
+    language: program.bot.languages[0] ?? '',
+    clock: undefined,
+    seed: options.seed ?? 1,
+    started: false,
+    status: 'open',
+    observer: options.observer,
+    world: {},
+    trace: emptyTrace(),
+    message: undefined,
+    intent: undefined,
+    unread: false,
+    running: false,
+    transitions: 0,
+    computing: 0,
+    failed: undefined,
+    node: undefined,
+    returned: undefined,
+    answer: undefined,
+    promptLines: [],
+    view: undefined,
+    postponed: undefined,
+  };
+  return machine;
+}
+
+function openTurn(machine: Machine, turn: Turn, world: World): void {
+  machine.world = world;
+  machine.trace = emptyTrace();
+  machine.message = turn.user;
+  machine.intent = turn.intent;
+  machine.steps = machine.transitions = 0;
+  machine.unread = false;
+  machine.running = true;
+  machine.failed = machine.node = machine.postponed = undefined;
+  if (turn.event !== undefined) machine.givens.event = turn.value;
+}
+
+/** Brings in all that comes from outside, before any flow runs. */
+function receive(machine: Machine, turn: Turn, options: ConversationOptions): MaybePromise<unknown> {
+  const { program } = machine;
+  const starting = !machine.started;
+  const trusted = options.trustHost === true;
+  if (starting) {
+    const again = machine.status === 'ended';
+    const host = machine.host;
+    resetSlots(
+      machine,
+      again ? program.slots.filter(({ variable }) => variable.lifetime !== 'user') : program.slots,
+    );
+    if (machine.language !== '') fillRole(machine, 'language', machine.language);
+    if (options.sandbox) applyOutside(machine, { variables: sandboxValues(machine) }, true);
+    applyOutside(machine, options, trusted);
+    applyOutside(machine, { host }, trusted);
+  } else {
+    resetSlots(machine, program.perTurn);
+    if (program.byRole.get('language')?.[0]?.variable.lifetime === 'turn')
+      fillRole(machine, 'language', machine.language);
+    if (machine.frames.length === 0) resetSlots(machine, program.perPass);
+  }
+  applyMessage(machine, turn);
+  applyOutside(machine, turn, trusted);
+  return andThen(readBindings(machine, starting), () => starting && assertRequired(machine));
+}
+
+function enter(machine: Machine, keys: string[]): MaybePromise<void> {
+  try {
+    machine.running = true;
+    for (const key of keys) {
+      const routine = findEntrance(machine, key);
+      if (!routine) continue;
+      pushFrame(machine, routine);
+      return runFlows(machine);
+    }
+    return undefined;
+  } catch (thrown) {
+    return failTurn(machine, asBotError(thrown)) ? runFlows(machine) : undefined;
+  }
+}
+
+function dispatch(machine: Machine, { event, intent }: Turn): MaybePromise<void> {
+  if (event === 'greeting') return undefined;
+  if (event !== undefined) return enter(machine, [`event:${event}`, 'event']);
+  if (machine.frames.length === 0)
+    return enter(machine, intent === undefined ? ['message'] : [`intent:${intent}`, 'message']);
+  machine.unread = true;
+  return runFlows(machine);
+}
+
+function respond(machine: Machine, turn: Turn, options: ConversationOptions): MaybePromise<void> {
+  if (machine.started) return dispatch(machine, turn);
+  machine.started = true;
+  machine.status = 'open';
+  return andThen(enter(machine, options.greeting === false ? [] : ['greeting']), () => {
+    const done = machine.frames.length === 0 && machine.status === 'open' && !machine.failed;
+    return done ? dispatch(machine, turn) : undefined;
+  });
+}
+
+function closeTurn(machine: Machine, options: ConversationOptions): Trace {
+  const { trace } = machine;
+  trace.status = machine.status;
+  if (machine.status === 'ended') machine.started = false;
+  try {
+    if (options.traceVariables !== false) trace.variables = showVariables(machine);
+  } catch (thrown) {
+    recordError(machine, asBotError(thrown));
+  }
+  return trace;
+}
+
+function playTurn(
+  machine: Machine,
+  turn: Turn,
+  world: World,
+  options: ConversationOptions,
+): MaybePromise<Trace> {
+  openTurn(machine, turn, world);
+  if (machine.status === 'handedOver') return closeTurn(machine, options);
+  const received = recover(
+    () => andThen(receive(machine, turn, options), () => true),
+    (thrown) => {
+      machine.failed = asBotError(thrown);
+      recordError(machine, machine.failed);
+      return false;
+    },
+  );
+  const responded = andThen(received, (ready) => (ready ? respond(machine, turn, options) : undefined));
+  return andThen(responded, () => closeTurn(machine, options));
+}
+
+function wrap(machine: Machine, options: ConversationOptions): Conversation {
+  return {
+    send: (turn, world = {}) =>
+      playTurn(machine, typeof turn === 'string' ? { user: turn } : turn, world, options),
+    read: (name) => {
+      const slot = machine.program.slotByName.get(name);
+      return slot && peekSlot(machine, slot);
+    },
+    failure: () => machine.failed,
+    save: () => saveMachine(machine),
+  };
+}
+
+/** Nothing runs until the first turn is sent. */
+export function startConversation(program: Program, options: ConversationOptions = {}): Conversation {
+  return wrap(createMachine(program, options), options);
+}
+
+/** Throws if the bot has changed so that the conversation has no place in it. */
+export function restoreConversation(
+  program: Program,
+  saved: SavedConversation,
+  options: ConversationOptions = {},
+): Conversation {
+  const machine = createMachine(program, options);
+  restoreMachine(machine, saved);
+  return wrap(machine, options);
+}

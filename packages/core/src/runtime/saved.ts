@@ -1,0 +1,105 @@
+import { own, put, type Value } from '../expression/value.ts';
+import type { Json } from '../model/node.ts';
+import type { JsonRecord } from '../scenario/scenario.ts';
+import type { Frame, Machine } from './machine.ts';
+import type { ConversationStatus } from './trace.ts';
+
+/** A conversation between two turns, as plain JSON. What is unset is left out. */
+export interface SavedConversation {
+  version: 1;
+  bot: string;
+  started: boolean;
+  status: ConversationStatus;
+  variables: JsonRecord;
+  givens: JsonRecord;
+  /** The running flows, outermost first. `at` is the id of the statement at which each stands. */
+  flows: { flow: string; at: string; locals: JsonRecord; hidden: JsonRecord }[];
+  host: JsonRecord;
+  language: string;
+  clock?: number;
+  seed: number;
+}
+
+/** Stands for the values that JSON lacks. A record of the bot's own with this key is wrapped in it too. */
+const SPECIAL = '$botferry';
+
+function encode(value: Value): Json {
+  if (value === undefined) return { [SPECIAL]: 'unset' };
+  if (typeof value === 'number' && !Number.isFinite(value)) return { [SPECIAL]: String(value) };
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(encode);
+  const record = Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, encode(inner)]));
+  return Object.hasOwn(record, SPECIAL) ? { [SPECIAL]: record } : record;
+}
+
+function decode(json: Json | undefined): Value {
+  if (typeof json !== 'object' || json === null) return json;
+  if (Array.isArray(json)) return json.map(decode);
+  const special = own(json, SPECIAL);
+  if (typeof special === 'string') return special === 'unset' ? undefined : Number(special);
+  return Object.fromEntries(Object.entries(special ?? json).map(([key, inner]) => [key, decode(inner)]));
+}
+
+function byName(names: string[], values: Value[]): JsonRecord {
+  const record: JsonRecord = {};
+  for (const [index, name] of names.entries())
+    if (values[index] !== undefined) put(record, name, encode(values[index]));
+  return record;
+}
+
+const inOrder = (names: string[], record: JsonRecord): Value[] =>
+  names.map((name) => decode(own(record, name)));
+const namesOf = (slots: Frame['routine']['fresh']): string[] => slots.map((slot) => slot.variable.name);
+
+export function saveMachine(machine: Machine): SavedConversation {
+  const { program, started, status, host, language, clock, seed } = machine;
+  const flows = machine.frames.map(({ routine, pc, locals, hidden }) => ({
+    flow: routine.name,
+    at: [...routine.restingPoints].find(([, point]) => point === pc)?.[0] ?? '',
+    locals: byName([...routine.localSlots.keys()], locals),
+    hidden: byName(namesOf(routine.fresh), hidden),
+  }));
+  const variables = byName(namesOf(program.slots), machine.values);
+  const givens = byName(Object.keys(machine.givens), Object.values(machine.givens));
+  const saved: SavedConversation = {
+    version: 1,
+    bot: program.bot.name,
+    started,
+    status,
+    variables,
+    givens,
+    flows,
+    host,
+    language,
+    seed,
+  };
+  return clock === undefined ? saved : { ...saved, clock };
+}
+
+export function restoreMachine(machine: Machine, saved: SavedConversation): void {
+  const { program } = machine;
+  if (saved.version !== 1)
+    throw new Error(`This release reads saved conversations of version 1, not ${saved.version}.`);
+  const lost = Object.keys(saved.variables).find((name) => !program.slotByName.has(name));
+  if (lost !== undefined)
+    throw new Error(`The saved conversation holds ${lost}, which ${program.bot.name} does not have.`);
+  machine.frames = saved.flows.map(({ flow, at, locals, hidden }) => {
+    const routine = program.flows.get(flow);
+    const pc = routine?.restingPoints.get(at);
+    if (!routine || pc === undefined)
+      throw new Error(
+        `The saved conversation waits at ${at} in ${flow}, which ${program.bot.name} does not have.`,
+      );
+    return {
+      routine,
+      pc,
+      locals: inOrder([...routine.localSlots.keys()], locals),
+      hidden: inOrder(namesOf(routine.fresh), hidden),
+    };
+  });
+  machine.locals = machine.frames.at(-1)?.locals ?? [];
+  machine.values = inOrder(namesOf(program.slots), saved.variables);
+  machine.givens = decode(saved.givens) as Machine['givens'];
+  const { started, status, host, language, clock, seed } = saved;
+  Object.assign(machine, { started, status, host, language, clock, seed });
+}

@@ -1,0 +1,98 @@
+import { currentLanguage } from '../expression/compile-place.ts';
+import { assertWalkable } from '../expression/size.ts';
+import { isAbsent, isRecord, own, put, type Value, type ValueRecord } from '../expression/value.ts';
+import type { Field, Type } from '../model/node.ts';
+import { asBotError } from './execute.ts';
+import type { Machine, Slot } from './machine.ts';
+import { readSlot } from './variables.ts';
+
+/** The name under which a trace shows one language's part of a per-language value. */
+export function languageClone(name: string, language: string): string {
+  return `${name}_${language.replace(/\W/g, '_')}`;
+}
+
+function showInto(
+  machine: Machine,
+  record: ValueRecord,
+  name: string,
+  value: Value,
+  type: Type | undefined,
+): void {
+  if (!type?.perLanguage || !isRecord(value)) {
+    put(record, name, show(machine, value, type));
+    return;
+  }
+  const { languages } = machine.program.bot;
+  put(
+    record,
+    name,
+    own(value, currentLanguage(machine, languages)) ?? own(value, languages[0] ?? '') ?? null,
+  );
+  for (const [language, part] of Object.entries(value))
+    put(record, languageClone(name, language), part ?? null);
+}
+
+/** A value as a trace holds it: a copy, with null for unset, and per-language values spread out. */
+function show(machine: Machine, value: Value, type: Type | undefined): Value {
+  if (isAbsent(value)) return null;
+  if (typeof value !== 'object') return value;
+  if (Array.isArray(value)) return value.map((item) => show(machine, item, type?.of));
+  const fields = machine.program.records.get(type?.record ?? '');
+  const shown: ValueRecord = {};
+  for (const [name, inner] of Object.entries(value)) showInto(machine, shown, name, inner, fields?.get(name));
+  return shown;
+}
+
+export function showFields(machine: Machine, record: ValueRecord, fields: Field[]): ValueRecord {
+  assertWalkable(record);
+  const shown: ValueRecord = {};
+  for (const [name, value] of Object.entries(record)) {
+    const type = typeof value === 'object' ? fields.find((field) => field.name === name)?.type : undefined;
+    showInto(machine, shown, name, value, type);
+  }
+  return shown;
+}
+
+/** What a read would give, without the effects of one. A variable that cannot be computed shows what it last held. */
+export function peekSlot(machine: Machine, slot: Slot): Value {
+  if (!slot.computed && !slot.fallback) return machine.values[slot.index];
+  const { values, seed, steps } = machine;
+  // Reading a computed variable stores it, and those that it reads.
+  machine.values = slot.computed ? (Object.create(values) as Value[]) : values;
+  machine.running = true;
+  try {
+    return readSlot(machine, slot);
+  } catch (thrown) {
+    asBotError(thrown);
+    return values[slot.index];
+  } finally {
+    Object.assign(machine, { values, seed, steps });
+  }
+}
+
+/** Variables whose names have dots nest, like the fields of a record. */
+export function showVariables(machine: Machine): ValueRecord {
+  const shown: ValueRecord = {};
+  for (const slot of machine.program.slots) {
+    const { name, type } = slot.variable;
+    const value = peekSlot(machine, slot);
+    if (typeof value === 'object') assertWalkable(value);
+    if (!name.includes('.')) {
+      const nested = own(shown, name);
+      showInto(machine, shown, name, value, type);
+      const whole = own(shown, name);
+      if (isRecord(nested)) put(shown, name, isRecord(whole) ? { ...whole, ...nested } : (whole ?? nested));
+      continue;
+    }
+    const keys = name.split('.');
+    let parent = shown;
+    for (const key of keys.slice(0, -1)) {
+      const inner = own(parent, key);
+      const next = isRecord(inner) ? inner : {};
+      put(parent, key, next);
+      parent = next;
+    }
+    showInto(machine, parent, keys.at(-1) as string, value, type);
+  }
+  return shown;
+}
