@@ -1,1 +1,3 @@
-export {};
+export { ISO_DATE } from '../expression/builtins/dates.ts';
+export * from '../expression/builtins/parse-pattern.ts';
+export * from '../expression/builtins.ts';

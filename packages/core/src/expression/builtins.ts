@@ -1,14 +1,24 @@
-import type { Type } from '../model/node.ts';
-import type { Surroundings } from '../runtime/engines.ts';
-import type { Value } from './value.ts';
+import { dataFunctions } from './builtins/data.ts';
+import { dateFunctions } from './builtins/dates.ts';
+import type { BuiltInFunction } from './builtins/function.ts';
+import { listFunctions } from './builtins/lists.ts';
+import { numberFunctions } from './builtins/numbers.ts';
+import { patternFunctions } from './builtins/patterns.ts';
+import { textFunctions } from './builtins/text.ts';
 
-export interface BuiltInFunction {
-  /** Any other argument, null included, makes the call fail. `unknown` takes anything. */
-  parameters: Type['kind'][];
-  returns: Type['kind'];
-  run(args: Value[], surroundings: Surroundings): Value;
+export type { BuiltInFunction };
+
+let library: Map<string, BuiltInFunction> | undefined;
+
+export function builtInFunctions(): ReadonlyMap<string, BuiltInFunction> {
+  library ??= new Map(
+    [textFunctions, listFunctions, numberFunctions, patternFunctions, dateFunctions, dataFunctions].flatMap(
+      (group) => Object.entries(group()),
+    ),
+  );
+  return library;
 }
 
-export function findBuiltIn(_name: string): BuiltInFunction | undefined {
-  return undefined;
+export function findBuiltIn(name: string): BuiltInFunction | undefined {
+  return builtInFunctions().get(name);
 }

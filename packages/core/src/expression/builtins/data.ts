@@ -1,0 +1,49 @@
+import { BotError, isAbsent, type Value } from '../value.ts';
+import { asText, checkSize, type Library } from './function.ts';
+
+function toJson(value: Value): Value {
+  // Shared parts let a small value spell out to an enormous text, so count while writing.
+  let size = 0;
+  return JSON.stringify(value, (key, part) => {
+    size += key.length + (typeof part === 'string' ? part.length : 1);
+    checkSize(size);
+    return part;
+  });
+}
+
+function fromJson(value: Value): Value {
+  try {
+    return JSON.parse(asText(value));
+  } catch {
+    throw new BotError('That text is not JSON.');
+  }
+}
+
+export const dataFunctions = (): Library => ({
+  typeOf: { parameters: ['unknown'], returns: 'text', run: ([value]) => typeof value },
+  toJson: { parameters: ['unknown'], returns: 'text', nullable: true, run: ([value]) => toJson(value) },
+  fromJson: {
+    parameters: ['unknown'],
+    returns: 'unknown',
+    mayFail: true,
+    nullable: true,
+    run: ([value]) => fromJson(value),
+  },
+  required: {
+    parameters: ['unknown'],
+    returns: 'unknown',
+    mayFail: true,
+    run([value]) {
+      if (isAbsent(value)) throw new BotError('A value is missing.');
+      return value;
+    },
+  },
+  fail: {
+    parameters: ['unknown'],
+    returns: 'unknown',
+    mayFail: true,
+    run([message]) {
+      throw new BotError(asText(message));
+    },
+  },
+});

@@ -1,0 +1,104 @@
+import { isAbsent, isRecord, own, type Value } from '../value.ts';
+import {
+  asNumber,
+  asText,
+  type BuiltInFunction,
+  checkSize,
+  joinItems,
+  type Library,
+  optionalNumber,
+  unfit,
+} from './function.ts';
+
+type Kind = BuiltInFunction['returns'];
+
+function partial(count: number, returns: Kind, run: (args: Value[]) => Value): BuiltInFunction {
+  return { parameters: Array<Kind>(count).fill('unknown'), returns, mayFail: true, run };
+}
+
+function sequence(name: string, value: Value): string | Value[] {
+  if (typeof value === 'string' || Array.isArray(value)) return value;
+  throw unfit(name, 'text or a list', value);
+}
+
+/** Lists and records have no identity here, so none is ever found. */
+function search(name: 'indexOf' | 'lastIndexOf', [value, part]: Value[]): number {
+  const within = sequence(name, value);
+  if (typeof within === 'string') return within[name](asText(part));
+  return typeof part === 'object' && part !== null ? -1 : within[name](part);
+}
+
+function length([value]: Value[]): number {
+  if (isRecord(value)) return Object.keys(value).length;
+  const counted = sequence('length', value);
+  return typeof counted === 'string' ? [...counted].length : counted.length;
+}
+
+function size([value]: Value[]): Value {
+  if (isAbsent(value)) throw unfit('size', 'a value', value);
+  if (isRecord(value)) return own(value, 'length');
+  return typeof value === 'string' || Array.isArray(value) ? value.length : undefined;
+}
+
+function concat([value, more]: Value[]): Value {
+  const start = sequence('concat', value);
+  const joined = typeof start === 'string' ? start + asText(more) : start.concat(more);
+  checkSize(joined.length);
+  return joined;
+}
+
+function keys([value]: Value[]): string[] {
+  if (isAbsent(value)) throw unfit('keys', 'a value', value);
+  return Object.keys(value);
+}
+
+function has([value, key]: Value[]): boolean {
+  if (typeof value !== 'object' || value === null) throw unfit('has', 'a record or a list', value);
+  return Object.hasOwn(value, asText(key));
+}
+
+function extreme(name: 'min' | 'max'): BuiltInFunction {
+  const run = ([value]: Value[]): Value => {
+    const items = value as Value[];
+    let best = items[0];
+    if (items.length === 0) throw unfit(name, 'an element', best);
+    const wanted = typeof best === 'string' ? ['string'] : ['number', 'boolean'];
+    for (const item of items.slice(1)) {
+      if (!wanted.includes(typeof item) || !wanted.includes(typeof best))
+        throw unfit(name, 'only numbers or only texts', item);
+      const [left, right] = [item as number, best as number];
+      if (name === 'min' ? left < right : left > right) best = item;
+    }
+    return best;
+  };
+  return { parameters: ['list'], returns: 'unknown', mayFail: true, run };
+}
+
+export const listFunctions = (): Library => ({
+  length: partial(1, 'integer', length),
+  size: { ...partial(1, 'unknown', size), nullable: true },
+  min: extreme('min'),
+  max: extreme('max'),
+  slice: partial(3, 'unknown', ([value, from, to]) =>
+    sequence('slice', value).slice(asNumber(from), optionalNumber(to)),
+  ),
+  indexOf: partial(2, 'integer', (args) => search('indexOf', args)),
+  lastIndexOf: partial(2, 'integer', (args) => search('lastIndexOf', args)),
+  includes: partial(2, 'boolean', (args) =>
+    Array.isArray(args[0]) && Number.isNaN(args[1]) ? args[0].includes(NaN) : search('indexOf', args) >= 0,
+  ),
+  concat: partial(2, 'unknown', concat),
+  elements: partial(1, 'list', ([value]) => {
+    const walked = sequence('elements', value);
+    return typeof walked === 'string' ? [...walked] : walked;
+  }),
+  keys: partial(1, 'list', keys),
+  has: partial(2, 'boolean', has),
+  join: {
+    parameters: ['list', 'unknown'],
+    returns: 'text',
+    run: ([list, by]) => joinItems(list as Value[], by === undefined ? ',' : asText(by)),
+  },
+  reverse: { parameters: ['list'], returns: 'list', run: ([list]) => (list as Value[]).toReversed() },
+  isList: { parameters: ['unknown'], returns: 'boolean', run: ([value]) => Array.isArray(value) },
+});
