@@ -3,6 +3,9 @@ import { detectAgents } from './detect.ts';
 import { profile } from './profile.ts';
 import { readAgent } from './read/read-agent.ts';
 import { ASSUMPTIONS, PLATFORM } from './vocabulary.ts';
+import { settleControl } from './write/settle-control.ts';
+import { settleNames } from './write/settle-names.ts';
+import { writeProject } from './write/write-project.ts';
 
 export const agentscript: Adapter = {
   name: PLATFORM,
@@ -12,6 +15,8 @@ export const agentscript: Adapter = {
   profile,
   assumptions: ASSUMPTIONS,
   detect: detectAgents,
+  passes: { control: settleControl, names: settleNames },
+  write: writeProject,
   read(files) {
     const file = files.find(({ path }) => path.endsWith('.agent')) ?? files[0];
     if (file) return readAgent(file);

@@ -18,7 +18,7 @@ import { lostParentheses } from '../syntax/lost-parentheses.ts';
 import { printTerm } from '../syntax/print-term.ts';
 import { type ComparisonOperator, isComparison, type Term, type TermOf, type Text } from '../syntax/tree.ts';
 import { type Assumption, ENGINE_SYNTAX } from '../vocabulary.ts';
-import { positionOf, readAsMeant, report, type Scope } from './reading.ts';
+import { markMentions, positionOf, readAsMeant, report, type Scope } from './reading.ts';
 import {
   findSetting,
   findSystemVariable,
@@ -129,7 +129,12 @@ export function readExpression(scope: Scope, term: Term, owner: Node): Expressio
       return { kind: 'record', fields: term.entries.map(([name, entry]) => ({ name, value: read(entry) })) };
     }
     case 'ellipsis':
-      return refuse(scope, term, 'Only a tool can leave a value to the model with `...`.', 'Give a value.');
+      return unchecked(
+        scope,
+        term,
+        "`...` leaves a value to the model only in a tool's `with`.",
+        'Give a value.',
+      );
     case 'invalid':
       return { kind: 'unsupported', reason: 'The expression has a syntax error.' };
   }
@@ -176,7 +181,9 @@ function readReference(scope: Scope, term: TermOf<'reference'>): Expression {
       return readOf(scope, findVariable(reading, term.name, term), term);
     case 'system_variables': {
       const variable = findSystemVariable(reading, term);
-      return variable ? readOf(scope, variable, term) : unknownReference(term);
+      return variable
+        ? readOf(scope, variable, term)
+        : { kind: 'unsupported', reason: 'The system variable is not known.', text: printTerm(term) };
     }
     case 'knowledge':
       return readOf(scope, findSetting(reading, term), term);
@@ -191,21 +198,19 @@ function readReference(scope: Scope, term: TermOf<'reference'>): Expression {
     case 'actions':
       return scope.tools.has(term.name) ? { kind: 'toolName', name: term.name } : literal(term.name);
     default:
-      report(
-        reading,
-        'warning',
-        'bad-reference',
+      return unchecked(
+        scope,
         term,
         `\`${printTerm(term)}\` has no value here.`,
         'Read it through a variable.',
       );
-      return unknownReference(term);
   }
 }
 
-function unknownReference(term: Term): Expression {
-  const text = printTerm(term);
-  return { kind: 'unsupported', reason: `\`${text}\` is not known.`, text };
+/** For what Salesforce's compiler lets through though it cannot work. It is written back as it stands. */
+function unchecked({ reading }: Scope, term: Term, reason: string, remedy: string): Expression {
+  report(reading, 'warning', 'no-value', term, reason, remedy);
+  return { kind: 'unsupported', reason, text: printTerm(term) };
 }
 
 function readOutput({ reading }: Scope, action: Action, term: TermOf<'reference'>): Expression {
@@ -227,7 +232,8 @@ function readCall(scope: Scope, term: TermOf<'call'>, args: Expression[]): Expre
     return builtIn(name, args.length === 1 ? first : { kind: 'list', items: args });
   }
   if (name === 'json_path') {
-    return { kind: 'unsupported', reason: '`json_path` has no counterpart here.', text: printTerm(term) };
+    const text = markMentions(scope.reading, printTerm(term));
+    return { kind: 'unsupported', reason: '`json_path` has no counterpart here.', text };
   }
   const reason = `Agent Script has no \`${printTerm(term.callee)}\` that takes ${args.length} values.`;
   return refuse(scope, term, reason, 'Use `len`, `min` or `max`, or compute it in an action.');

@@ -99,8 +99,14 @@ export function rawText(reading: Reading, line: Line): string {
     width: (/^[ \t]*/.exec(row)?.[0] ?? '').replaceAll('\t', ' '.repeat(TAB_WIDTH)).length,
     text: row.trim(),
   }));
-  const margin = rows.find((row) => row.text && !row.text.startsWith('#'))?.width ?? 0;
-  return rows.map((row) => row.text && ' '.repeat(Math.max(0, row.width - margin)) + row.text).join('\n');
+  const first = rows.findIndex((row) => row.text && !row.text.startsWith('#'));
+  const margin = rows[first]?.width ?? 0;
+  return rows
+    .map(
+      (row, index) =>
+        (row.text && index > first ? ' '.repeat(Math.max(0, row.width - margin)) : '') + row.text,
+    )
+    .join('\n');
 }
 
 type KeptKey = Extract<keyof Own, 'kept' | 'config' | 'system' | 'messages' | 'language' | 'reasoning'>;

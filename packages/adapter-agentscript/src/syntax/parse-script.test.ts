@@ -30,6 +30,10 @@ describe('blocks', () => {
     ]);
   });
 
+  it('puts a line that steps back to between two levels on the outer one', () => {
+    expect(outline(parseScript('a:\n   b:\n      c: 1\n    d: 2').lines)).toEqual(['a', ['b', ['c'], 'd']]);
+  });
+
   it('reads clauses on the line of their statement as if they were indented', () => {
     const { lines } = parseScript('go: @utils.transition to @subagent.b\nrun @actions.a with x = 1, y = ...');
     expect(outline(lines)).toEqual(['go', ['to'], 'run', ['with']]);

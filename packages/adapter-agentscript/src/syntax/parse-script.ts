@@ -20,7 +20,14 @@ export function parseScript(text: string): Script {
     const indent = scanner.skipIndent();
     scanner.brackets = 0;
     if (scanner.peek() === '') continue;
-    while (open.length > 0 && (indents[open.length - 1] as number) >= indent) open.pop();
+    // As in Salesforce's parser, a line that steps back to between two levels joins the outer one.
+    let depth = open.length;
+    if (depth > 0 && indent <= (indents[depth - 1] as number)) {
+      do depth--;
+      while (depth > 0 && (indents[depth] as number) > indent);
+      indents[depth] = Math.min(indent, indents[depth] as number);
+    } else indents[depth] = indent;
+    open.length = depth;
     scanner.indent = indent;
     scanner.faulty = false;
     if (open.length >= MAX_BLOCK_DEPTH) {
@@ -30,7 +37,6 @@ export function parseScript(text: string): Script {
     const line = parseLine(scanner);
     (open[open.length - 1]?.children ?? lines).push(line);
     for (const ancestor of open) ancestor.end = line.end;
-    indents[open.length] = indent;
     open.push(line);
   }
   return { source, lines, comments: scanner.comments ?? [], problems: scanner.problems };

@@ -1,0 +1,83 @@
+import { type Action, evaluate, type Field, type Json, type Variable } from '@botferry/core';
+import { quote } from '../syntax/print-term.ts';
+import { typeName } from '../vocabulary.ts';
+import { printDefault } from './print-expression.ts';
+import { printName } from './print-statements.ts';
+import { printWording } from './print-text.ts';
+import {
+  block,
+  commentsOf,
+  indent,
+  keptLines,
+  ownData,
+  type Printing,
+  withPresentNames,
+} from './printing.ts';
+
+export function printVariable(printing: Printing, variable: Variable): string[] {
+  const own = ownData(printing, variable);
+  const { bound, writers } = variable;
+  const modifier = bound ? 'linked ' : writers.length > 0 ? 'mutable ' : '';
+  const initial =
+    variable.initial && !bound ? (evaluate(variable.initial, {}) as Json | undefined) : undefined;
+  const value = initial === undefined || initial === null ? '' : ` = ${printDefault(initial)}`;
+  const external = !bound && writers.includes('host');
+  const kept = own.kept?.filter((text) => !external || !/^visibility\s*:/m.test(text));
+  return [
+    ...commentsOf(variable),
+    `${variable.name}: ${modifier}${own.type ?? typeName(variable.type, 'variable')}${value}`,
+    ...indent([
+      ...printWording('description', variable.description),
+      ...printWording('label', variable.label),
+      ...(bound ? [`source: @${bound.path}`] : []),
+      ...(external ? ['visibility: "External"'] : []),
+      ...keptLines(printing, kept),
+    ]),
+  ];
+}
+
+export function printAction(printing: Printing, action: Action, confirmed: boolean): string[] {
+  const own = ownData(printing, action);
+  const parameters = (key: 'inputs' | 'outputs'): string[] =>
+    block(
+      `${key}:`,
+      action[key].flatMap((field) => printParameter(printing, field, key)),
+    );
+  const description =
+    action.description ?? (printing.samePlatform ? undefined : (action.label ?? action.name));
+  return [
+    ...commentsOf(action),
+    `${action.name}:`,
+    ...indent([
+      ...printWording('description', description),
+      ...printWording('label', action.label),
+      ...printWording('target', action.target),
+      ...(confirmed || own.confirm ? ['require_user_confirmation: True'] : []),
+      ...keptLines(printing, own.kept),
+      ...parameters('inputs'),
+      ...parameters('outputs'),
+    ]),
+  ];
+}
+
+function printParameter(printing: Printing, field: Field, side: 'inputs' | 'outputs'): string[] {
+  const own = ownData(printing, field);
+  const type = own.type ?? typeName(field.type, 'parameter');
+  const declaration = withPresentNames(
+    printing,
+    own.initial === undefined ? type : `${type} = ${own.initial}`,
+  );
+  const needsLightningType = type.includes('object') && (!printing.samePlatform || !field.at);
+  return [
+    ...commentsOf(field),
+    `${printName(field.name)}: ${declaration}`,
+    ...indent([
+      ...printWording('description', field.description),
+      ...printWording('label', field.label),
+      ...(field.required && side === 'inputs' ? ['is_required: True'] : []),
+      ...((field.hidden || field.sensitive) && side === 'outputs' ? ['filter_from_agent: True'] : []),
+      ...(needsLightningType ? [`complex_data_type_name: ${quote('lightning__objectType')}`] : []),
+      ...keptLines(printing, own.kept),
+    ]),
+  ];
+}

@@ -1,0 +1,27 @@
+import type { Bot, OutputFile, RewriteContext } from '@botferry/core';
+import { developerNameOf } from './developer-names.ts';
+import { printAgent } from './print-agent.ts';
+
+const FOLDER = 'force-app/main/default';
+
+const BUNDLE_METADATA = `<?xml version="1.0" encoding="UTF-8"?>
+<AiAuthoringBundle xmlns="http://soap.sforce.com/2006/04/metadata">
+    <bundleType>AGENT</bundleType>
+</AiAuthoringBundle>
+`;
+
+/** Writes a Salesforce DX project. */
+export function writeProject(bot: Bot, context: RewriteContext): OutputFile[] {
+  const name = developerNameOf(bot.name);
+  const bundle = `${FOLDER}/aiAuthoringBundles/${name}/${name}`;
+  const project = {
+    packageDirectories: [{ path: 'force-app', default: true }],
+    name,
+    sourceApiVersion: '66.0',
+  };
+  return [
+    { path: `${bundle}.agent`, text: printAgent(bot, context) },
+    { path: `${bundle}.bundle-meta.xml`, text: BUNDLE_METADATA },
+    { path: 'sfdx-project.json', text: `${JSON.stringify(project, null, 2)}\n` },
+  ];
+}
