@@ -1,1 +1,13 @@
+export {
+  type Access,
+  accessOf,
+  onlyComputes,
+  usesOf,
+  type VariableUse,
+  type VariableUses,
+} from '../analysis/access.ts';
+export { kindsOfType, typeOfShape } from '../analysis/declared-types.ts';
+export { type Inference, inferTypes } from '../analysis/infer.ts';
+export { elementOf, fieldOf, isOnly, Kind, mayBe, type Shape } from '../analysis/shape.ts';
 export { ECMASCRIPT_COMPUTE } from '../profile.ts';
+export { type NativeForms, nativeForms } from '../rewrite/native-forms.ts';

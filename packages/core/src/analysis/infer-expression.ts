@@ -1,0 +1,336 @@
+import type { Apply, BuiltIn, Equality, Expression, Logical, Over, Template } from '../model/expression.ts';
+import { functionsByName } from './access.ts';
+import { acceptedKinds, builtInResult } from './infer-built-in.ts';
+import {
+  asRead,
+  assignPlace,
+  convertedShape,
+  failureKey,
+  held,
+  keyOf,
+  memberShape,
+  narrowPlace,
+  readVariable,
+} from './infer-places.ts';
+import { behaviourOf } from './samples.ts';
+import {
+  ANY,
+  anyFieldOf,
+  elementOf,
+  isOnly,
+  joinShapes,
+  Kind,
+  listShape,
+  mayBe,
+  NEVER,
+  present,
+  type Shape,
+  shapeOfValue,
+  UNSET,
+  withKinds,
+} from './shape.ts';
+import {
+  copyFacts,
+  type Facts,
+  follow,
+  forget,
+  IDLE,
+  isLocalKey,
+  learn,
+  localKey,
+  mergeFacts,
+  raise,
+  rangeOf,
+  reach,
+  type Walk,
+  widenRange,
+} from './walk.ts';
+
+export const functionKey = (name: string): string => `${name}()`;
+export const returnKey = (container: string): string => localKey(container, '\0returned');
+
+const KINDS_BY_TYPE_NAME = new Map([
+  ['undefined', Kind.unset],
+  ['string', Kind.text],
+  ['number', Kind.number],
+  ['boolean', Kind.boolean],
+  ['object', Kind.null | Kind.list | Kind.record],
+]);
+
+/** For `typeOf(x) == 'string'` and the like: `x`, and its kinds that have that name. */
+export function typeTestOf({ left, right }: Equality): { value: Expression; kinds: number } | undefined {
+  const [value] = left.kind === 'builtIn' && left.name === 'typeOf' ? left.args : [];
+  const kinds = right.kind === 'literal' ? KINDS_BY_TYPE_NAME.get(String(right.value)) : undefined;
+  return value && kinds !== undefined ? { value, kinds } : undefined;
+}
+
+const shapeSeen = (walk: Walk, node: Expression): Shape => walk.shapes.get(node) ?? ANY;
+
+function narrowed(walk: Walk, facts: Facts, tests: [Expression, number][], possible = true): Facts {
+  return follow(walk, facts, () => {
+    for (const [node, kinds] of tests) narrowPlace(walk, node, kinds);
+    facts.dead ||= !possible || tests.some(([node, kinds]) => !mayBe(shapeSeen(walk, node), kinds));
+  });
+}
+
+function splitLogical(walk: Walk, node: Logical): [Facts, Facts] {
+  const left = split(walk, node.left, node.rule);
+  const [goesOn, decided] = node.operator === 'and' ? left : [left[1], left[0]];
+  const skipped = goesOn.dead && !decided.dead;
+  let right: [Facts, Facts] = left;
+  follow(walk, goesOn, () => {
+    right = split(walk, node.right, node.rule);
+  });
+  const first = shapeSeen(walk, node.left);
+  const truth = behaviourOf({ kind: 'truthy', value: node.left, rule: node.rule }, first.kinds);
+  const kept = withKinds(first, (node.operator === 'and' ? truth.whenFalse : truth.whenTrue)[0]);
+  record(walk, node, skipped ? kept : joinShapes(kept, shapeSeen(walk, node.right)));
+  mergeFacts(right[node.operator === 'and' ? 1 : 0], decided);
+  return right;
+}
+
+/** Walks a test, and gives the facts for when it holds and for when it does not. */
+export function split(walk: Walk, node: Expression, rule: Logical['rule'] = 'scalar'): [Facts, Facts] {
+  const { failures } = walk;
+  let ways: [Facts, Facts];
+  if (node.kind === 'logical' && (node.rule === rule || !hasLooseOperand(node)))
+    ways = splitLogical(walk, node);
+  else if (node.kind === 'not') {
+    const [holds, fails] = split(walk, node.value);
+    ways = [fails, holds];
+    const { kinds } = shapeSeen(walk, node.value);
+    record(walk, node, {
+      kinds: (kinds & Kind.false ? Kind.true : 0) | (kinds & ~Kind.false ? Kind.false : 0),
+    });
+  } else ways = splitSimple(walk, node, rule);
+  if (walk.failures > failures) walk.failing.add(node);
+  return ways;
+}
+
+function hasLooseOperand({ left, right }: Logical): boolean {
+  const isTest = (node: Expression): boolean =>
+    node.kind === 'logical'
+      ? !hasLooseOperand(node)
+      : node.kind === 'truthy' || node.kind === 'not' || node.kind === 'order' || node.kind === 'equality';
+  return !isTest(left) || !isTest(right);
+}
+
+function splitSimple(walk: Walk, node: Expression, rule: Logical['rule']): [Facts, Facts] {
+  const shape = infer(walk, node);
+  const { facts } = walk;
+  const both = (holds: [Expression, number][], fails: [Expression, number][]): [Facts, Facts] => [
+    narrowed(walk, copyFacts(facts), holds),
+    narrowed(walk, facts, fails),
+  ];
+  const typeTest = node.kind === 'equality' ? typeTestOf(node) : undefined;
+  const [listed] = node.kind === 'builtIn' && node.name === 'isList' ? node.args : [];
+  if (typeTest || listed) {
+    const { value, kinds } = typeTest ?? { value: listed as Expression, kinds: Kind.list };
+    const wanted = node.kind === 'equality' && node.operator === '!=' ? ~kinds : kinds;
+    return both([[value, wanted]], [[value, ~wanted]]);
+  }
+  const operator: Expression =
+    node.kind === 'truthy' || node.kind === 'order' || node.kind === 'equality'
+      ? node
+      : { kind: 'truthy', value: node, rule };
+  const operands = operator.kind === 'truthy' ? [operator.value] : [operator.left, operator.right];
+  const [left = shape, right = UNSET] = operands.map((operand) => shapeSeen(walk, operand));
+  const { whenTrue, whenFalse } = behaviourOf(operator, left.kinds, right.kinds);
+  return both(
+    operands.map((operand, index) => [operand, whenTrue[index] as number]),
+    operands.map((operand, index) => [operand, whenFalse[index] as number]),
+  );
+}
+
+/** Walks each way from its own facts, and joins the values of those that a run can take. */
+function either(walk: Walk, ways: [Facts, () => Shape][]): Shape {
+  const allDead = ways.every(([facts]) => facts.dead);
+  let shape = NEVER;
+  let after: Facts | undefined;
+  for (const [facts, visit] of ways) {
+    const counts = allDead || !facts.dead;
+    const end = follow(walk, facts, () => {
+      const value = visit();
+      if (counts) shape = joinShapes(shape, value);
+    });
+    if (after) mergeFacts(after, end);
+    after ??= end;
+  }
+  walk.facts = after ?? walk.facts;
+  return shape;
+}
+
+function inferOperator(walk: Walk, node: Expression, operands: Expression[]): Shape {
+  const [left = NEVER, right = UNSET] = operands.map((operand) => infer(walk, operand));
+  const { kinds, fails, succeeds } = behaviourOf(node, left.kinds, right.kinds);
+  if (fails) {
+    raise(walk, node);
+    for (const [index, operand] of operands.entries()) narrowPlace(walk, operand, succeeds[index] as number);
+  }
+  return kinds & Kind.filledList
+    ? { kinds, element: joinShapes(elementOf(left), elementOf(right)) }
+    : { kinds };
+}
+
+function inferTemplate(walk: Walk, { parts }: Template): Shape {
+  const shapes = parts.map((part) => (typeof part === 'string' ? shapeOfValue(part) : infer(walk, part)));
+  const [first] = shapes;
+  if (shapes.length === 1 && first && isOnly(first, Kind.text)) return first;
+  const filled = shapes.some((shape) => isOnly(shape, Kind.filledText | Kind.number));
+  return { kinds: filled ? Kind.filledText : Kind.text };
+}
+
+/** Walks a call of one of the bot's functions, whose body is walked on its own. */
+export function callFunction(walk: Walk, name: string, args: Shape[], by?: Apply): Shape {
+  const container = functionKey(name);
+  const parameters = functionsByName(walk.bot).get(name)?.parameters ?? [];
+  const outer = walk.facts;
+  walk.facts = copyFacts(outer);
+  forget(walk.facts, isLocalKey);
+  for (const [index, parameter] of parameters.entries()) {
+    const key = localKey(container, parameter.name);
+    widenRange(walk, key, args[index] ?? UNSET);
+    learn(walk, key, args[index] ?? UNSET);
+  }
+  reach(walk, container, walk.facts);
+  walk.facts = outer;
+  const writes = walk.effects.ofFunction(name);
+  if (writes.size > 0) forget(outer, (key) => writes.has(key));
+  if (rangeOf(walk, failureKey(container)).kinds !== 0) raise(walk, by);
+  return rangeOf(walk, returnKey(container));
+}
+
+function inferOver(walk: Walk, node: Over): Shape {
+  const list = infer(walk, node.list);
+  if (!isOnly(list, Kind.list)) raise(walk, node);
+  const key = localKey(walk.container, node.item);
+  const element = mayBe(list, Kind.filledList) ? elementOf(list) : ANY;
+  const outer = copyFacts(walk.facts);
+  widenRange(walk, key, element);
+  learn(walk, key, element);
+  const body = infer(walk, node.body);
+  mergeFacts(walk.facts, outer);
+  if (node.operation === 'find') return joinShapes(element, UNSET);
+  if (node.operation === 'some' || node.operation === 'every') return { kinds: Kind.boolean };
+  return { kinds: Kind.list, element: node.operation === 'map' ? body : element };
+}
+
+function inferBuiltIn(walk: Walk, node: BuiltIn): Shape {
+  const { shape, fails } = builtInResult(
+    node,
+    node.args.map((arg) => infer(walk, arg)),
+  );
+  if (!fails) return shape;
+  raise(walk, node);
+  walk.facts.dead ||= node.name === 'fail';
+  const needsValue = node.name === 'required' || node.name === 'length' || node.name === 'size';
+  for (const [index, arg] of node.args.entries())
+    narrowPlace(walk, arg, needsValue ? ~Kind.absent : acceptedKinds(node.name, index));
+  return shape;
+}
+
+function inferNode(walk: Walk, node: Expression): Shape {
+  const all = (nodes: Expression[]): Shape[] => nodes.map((each) => infer(walk, each));
+  const way = (facts: Facts, value: Expression): [Facts, () => Shape] => [facts, () => infer(walk, value)];
+  switch (node.kind) {
+    case 'literal':
+      return shapeOfValue(node.value);
+    case 'variable':
+      return readVariable(walk, node);
+    case 'local':
+    case 'given':
+      return held(walk, keyOf(walk, node) as string);
+    case 'member': {
+      const { shape, fails } = memberShape(infer(walk, node.object), node, infer(walk, node.key));
+      if (fails) raise(walk, node);
+      if (node.rule === 'open' || node.rule === 'strict') narrowPlace(walk, node.object, ~Kind.absent);
+      return asRead(walk, shape);
+    }
+    case 'translation': {
+      const parts = infer(walk, node.value);
+      return asRead(
+        walk,
+        joinShapes(anyFieldOf(parts), { kinds: (parts.kinds & ~Kind.record) | Kind.unset }),
+      );
+    }
+    case 'localized':
+      return either(
+        walk,
+        node.options.map((option) => way(copyFacts(walk.facts), option.value)),
+      );
+    case 'list':
+      return listShape(all(node.items));
+    case 'record': {
+      const fields = new Map(node.fields.map((field) => [field.name, infer(walk, field.value)]));
+      return { kinds: Kind.record, fields, record: node.record };
+    }
+    case 'arithmetic':
+    case 'order':
+    case 'equality':
+      return inferOperator(walk, node, [node.left, node.right]);
+    case 'negate':
+    case 'truthy':
+      return inferOperator(walk, node, [node.value]);
+    case 'not':
+    case 'logical': {
+      const [holds, fails] = split(walk, node, node.kind === 'logical' ? node.rule : undefined);
+      mergeFacts(holds, fails);
+      walk.facts = holds;
+      return shapeSeen(walk, node);
+    }
+    case 'coalesce': {
+      const left = infer(walk, node.left);
+      const { facts } = walk;
+      return either(walk, [
+        [narrowed(walk, copyFacts(facts), [[node.left, ~Kind.absent]]), () => present(left)],
+        way(narrowed(walk, facts, [[node.left, Kind.absent]]), node.right),
+      ]);
+    }
+    case 'conditional': {
+      const [holds, fails] = split(walk, node.test);
+      return either(walk, [way(holds, node.then), way(fails, node.otherwise)]);
+    }
+    case 'template':
+      return inferTemplate(walk, node);
+    case 'convert': {
+      const { shape, fails } = convertedShape(walk, infer(walk, node.value), node.to);
+      if (fails) raise(walk, node);
+      return shape;
+    }
+    case 'builtIn':
+      return inferBuiltIn(walk, node);
+    case 'apply':
+      return callFunction(walk, node.name, all(node.args), node);
+    case 'over':
+      return inferOver(walk, node);
+    case 'toolName':
+      return { kinds: Kind.words };
+    case 'native':
+      all(node.args);
+      raise(walk, node);
+      return ANY;
+    case 'script':
+      all(node.bindings.map((binding) => binding.value));
+      for (const { value, writes } of node.bindings) if (writes) assignPlace(walk, value, ANY, node);
+      raise(walk, node);
+      return ANY;
+    case 'unsupported':
+      // Nothing catches it, but the flows are dropped. The code below is still to be converted for a value.
+      reach(walk, IDLE, walk.facts);
+      return NEVER;
+  }
+}
+
+function record(walk: Walk, node: Expression, shape: Shape): void {
+  const before = walk.shapes.get(node);
+  walk.shapes.set(node, before ? joinShapes(before, shape) : shape);
+}
+
+/** Walks an expression from the current facts, and gives its values. */
+export function infer(walk: Walk, node: Expression): Shape {
+  const { failures } = walk;
+  const shape = inferNode(walk, node);
+  record(walk, node, shape);
+  if (walk.failures > failures) walk.failing.add(node);
+  return shape;
+}

@@ -1,0 +1,355 @@
+import { variable } from '../model/build.ts';
+import type { Expression } from '../model/expression.ts';
+import type {
+  Ask,
+  CallAction,
+  Converse,
+  Each,
+  EditList,
+  If,
+  Statement,
+  Try,
+  While,
+} from '../model/statement.ts';
+import { someStatement } from '../model/walk-statement.ts';
+import { recognitionOf } from '../runtime/compile-ask.ts';
+import { callFunction, infer, returnKey, split } from './infer-expression.ts';
+import { assignPlace, coercesAt, convertedShape, declaredTypeOf, held, writePlace } from './infer-places.ts';
+import {
+  ANY,
+  elementOf,
+  fieldOf,
+  isOnly,
+  joinShapes,
+  Kind,
+  mayBe,
+  present,
+  type Shape,
+  swapKind,
+  UNSET,
+} from './shape.ts';
+import {
+  copyFacts,
+  deadFacts,
+  type Facts,
+  follow,
+  forget,
+  givenKey,
+  IDLE,
+  isLocalKey,
+  learn,
+  localKey,
+  mergeFacts,
+  passThrough,
+  raise,
+  rangeOf,
+  reach,
+  store,
+  type Walk,
+  widenRange,
+} from './walk.ts';
+
+export const INSTRUCTIONS = '\0instructions';
+const RETURNED_BY_FLOWS = returnKey('');
+const TEXT: Shape = { kinds: Kind.text };
+const ERROR: Shape = {
+  kinds: Kind.record,
+  fields: new Map([
+    ['message', { kinds: Kind.filledText }],
+    ['cause', { kinds: Kind.words }],
+    ['action', { kinds: Kind.words | Kind.null }],
+  ]),
+};
+
+export const stepEntry = (flow: string, step: string): string => localKey(flow, `\0step ${step}`);
+
+/** The facts once a message has arrived. */
+export function receiveMessage(walk: Walk): void {
+  forget(walk.facts, (key) => walk.effects.volatile.has(key));
+  for (const name of walk.lastMessages) learn(walk, name, TEXT);
+}
+
+function withoutLocals(facts: Facts, walk: Walk): Facts {
+  const copy = copyFacts(facts);
+  forget(copy, (key) => isLocalKey(key) || walk.shortLived.has(key));
+  return copy;
+}
+
+/** Leaves the running flow or function. */
+export function leave(walk: Walk, value: Shape): void {
+  if (walk.facts.dead && !walk.walksDead) return;
+  const inFunction = walk.container.endsWith('()');
+  if (!walk.facts.dead) widenRange(walk, inFunction ? returnKey(walk.container) : RETURNED_BY_FLOWS, value);
+  if (!inFunction) reach(walk, IDLE, walk.facts);
+  walk.facts = deadFacts();
+}
+
+function withGiven(walk: Walk, name: string, shape: Shape, visit: () => void): void {
+  const key = givenKey(walk.container, name);
+  const outer = walk.facts.known.get(key);
+  learn(walk, key, shape);
+  walk.givens.set(key, [...(walk.givens.get(key) ?? []), shape]);
+  visit();
+  walk.givens.get(key)?.pop();
+  if (outer) learn(walk, key, outer);
+  else walk.facts.known.delete(key);
+}
+
+function walkKeys(walk: Walk, place: Expression): void {
+  if (place.kind === 'translation') walkKeys(walk, place.value);
+  if (place.kind !== 'member') return;
+  walkKeys(walk, place.object);
+  infer(walk, place.key);
+}
+
+function assign(walk: Walk, place: Expression, value: Shape, by: Statement): void {
+  walkKeys(walk, place);
+  assignPlace(walk, place, value, by);
+}
+
+function inferEdit(walk: Walk, node: EditList): void {
+  if (node.index) infer(walk, node.index);
+  let value = node.value ? infer(walk, node.value) : UNSET;
+  const list = infer(walk, node.target);
+  const type = coercesAt(walk, node.target) ? declaredTypeOf(walk, node.target)?.of : undefined;
+  const converted = type && convertedShape(walk, value, type);
+  if (converted) value = converted.shape;
+  if (!isOnly(list, Kind.list) || node.operation !== 'append' || converted?.fails) raise(walk, node);
+  const removes = node.operation === 'removeAt';
+  const element = removes ? elementOf(list) : joinShapes(elementOf(list), value);
+  writePlace(walk, node.target, { kinds: removes ? Kind.list : Kind.filledList, element }, node);
+}
+
+function inferIf(walk: Walk, node: If): void {
+  const after = deadFacts();
+  let rest = walk.facts;
+  for (const branch of node.branches) {
+    let holds = rest;
+    follow(walk, rest, () => {
+      [holds, rest] = split(walk, branch.when);
+    });
+    mergeFacts(after, inferFrom(walk, holds, branch.then));
+  }
+  mergeFacts(after, inferFrom(walk, rest, node.otherwise ?? []));
+  walk.facts = after;
+}
+
+function inferLoop(walk: Walk, node: While | Each): void {
+  const list = node.kind === 'each' ? infer(walk, node.list) : ANY;
+  if (node.kind === 'each' && !isOnly(list, Kind.list)) raise(walk, node);
+  passThrough(walk, node);
+  const [inside, exit] =
+    node.kind === 'while' ? split(walk, node.condition.when) : [copyFacts(walk.facts), walk.facts];
+  const outer = walk.loop;
+  const continued = deadFacts();
+  walk.loop = { exit, continued };
+  follow(walk, inside, () => {
+    if (node.kind === 'each') {
+      store(walk, localKey(walk.container, node.item), mayBe(list, Kind.filledList) ? elementOf(list) : ANY);
+      if (node.index !== undefined)
+        store(walk, localKey(walk.container, node.index), { kinds: Kind.integer });
+    }
+    inferBlock(walk, node.body);
+    mergeFacts(walk.facts, continued);
+    if (node.kind === 'while') inferBlock(walk, node.advance ?? []);
+  });
+  reach(walk, node, walk.facts);
+  walk.loop = outer;
+  walk.facts = exit;
+}
+
+/** Every declared field is there, and null if it was not given. */
+function incoming(shape: Shape): Shape {
+  const fields = [...(shape.fields ?? [])].map(
+    ([name, field]) => [name, swapKind(field, Kind.unset, Kind.null)] as const,
+  );
+  return { kinds: Kind.record, fields: new Map(fields), rest: ANY };
+}
+
+function inferCall(walk: Walk, node: CallAction): void {
+  const inputs = new Map(node.inputs.map(({ name, value }) => [name, infer(walk, value)]));
+  const action = walk.actions.get(`${walk.container}\n${node.action}`) ?? walk.actions.get(node.action);
+  let result = action?.outputs.length ? incoming(walk.types.fieldsShape(action.outputs)) : ANY;
+  if (action?.function === undefined) raise(walk, node);
+  else {
+    const args = action.inputs.map(({ name }) => swapKind(inputs.get(name) ?? UNSET, Kind.unset, Kind.null));
+    const returned = callFunction(walk, action.function, args);
+    const fields = action.outputs.map(
+      ({ name, type }) => [name, convertedShape(walk, fieldOf(returned, name), type).shape] as const,
+    );
+    result = incoming({ kinds: Kind.record, fields: new Map(fields) });
+  }
+  withGiven(walk, 'result', result, () => inferBlock(walk, node.then));
+}
+
+function inferAsk(walk: Walk, node: Ask): void {
+  const text = (value: Expression | undefined): unknown => value && infer(walk, value);
+  text(node.question);
+  passThrough(walk, node);
+  receiveMessage(walk);
+  inferBlock(walk, node.onMessage ?? []);
+  if (node.switchesIntent) reach(walk, IDLE, walk.facts);
+  let answer = TEXT;
+  withGiven(walk, 'answer', TEXT, () => {
+    if (node.recognize || node.expects !== 'choice') text(node.choices);
+    answer = infer(walk, recognitionOf(node));
+  });
+  const rejected = copyFacts(walk.facts);
+  rejected.dead ||= !mayBe(answer, Kind.absent) && !node.valid;
+  const { valid } = node;
+  if (valid) {
+    withGiven(walk, 'answer', present(answer), () => {
+      walk.facts = split(walk, valid.when)[0];
+    });
+  }
+  if (node.target) assign(walk, node.target, present(answer), node);
+  const accepted = walk.facts;
+  const exhausted = copyFacts(rejected);
+  follow(walk, rejected, () => {
+    withGiven(walk, 'answer', joinShapes(TEXT, present(answer)), () => [node.retry, node.invalid].map(text));
+    if (!node.retry) text(node.question);
+    reach(walk, node, walk.facts);
+  });
+  exhausted.dead ||= node.attempts === undefined;
+  mergeFacts(accepted, inferFrom(walk, exhausted, node.exhausted ?? []));
+  walk.facts = accepted;
+}
+
+/** The language model may store a value of the variable's type, or clear it, or leave it. */
+function storeFromModel(walk: Walk, name: string): void {
+  const declared = walk.variables.get(name);
+  if (declared)
+    store(
+      walk,
+      name,
+      joinShapes(held(walk, name), swapKind(walk.types.shape(declared.type), Kind.null, Kind.unset)),
+    );
+}
+
+function inferConverse(walk: Walk, node: Converse): void {
+  passThrough(walk, node);
+  if (node.instructions) inferBlock(walk, node.instructions);
+  else if (walk.bot.instructions) {
+    reach(walk, INSTRUCTIONS, withoutLocals(walk.facts, walk));
+    forget(walk.facts, (key) => walk.writtenByInstructions.has(key));
+  }
+  inferBlock(walk, node.prepare);
+  const ready = walk.facts;
+  const again = (facts: Facts, visit: () => void): void => reach(walk, node, follow(walk, facts, visit));
+  for (const tool of node.tools) {
+    walk.facts = copyFacts(ready);
+    again(tool.guard ? split(walk, tool.guard.when)[0] : walk.facts, () => {
+      if (tool.description) infer(walk, tool.description);
+      for (const name of node.updates ?? []) storeFromModel(walk, name);
+      for (const { into } of tool.parameters) if (into !== undefined) storeFromModel(walk, into);
+      const given = incoming(walk.types.fieldsShape(tool.parameters));
+      withGiven(walk, 'arguments', given, () => inferBlock(walk, tool.body));
+    });
+  }
+  again(copyFacts(ready), () => {
+    for (const name of node.updates ?? []) storeFromModel(walk, name);
+    if (node.stays) receiveMessage(walk);
+  });
+  walk.facts = node.stays ? deadFacts() : ready;
+}
+
+function inferTry(walk: Walk, node: Try): void {
+  const { caught: outer, failures } = walk;
+  const caught = deadFacts();
+  walk.caught = caught;
+  inferBlock(walk, node.body);
+  walk.caught = outer;
+  walk.failures = failures;
+  const after = walk.facts;
+  follow(walk, caught, () => withGiven(walk, 'error', ERROR, () => inferBlock(walk, node.handler)));
+  mergeFacts(after, walk.facts);
+  walk.facts = after;
+}
+
+function inferStatement(walk: Walk, node: Statement): unknown {
+  switch (node.kind) {
+    case 'set':
+      return assign(walk, node.target, infer(walk, node.value), node);
+    case 'clear':
+      return assign(walk, node.target, UNSET, node);
+    case 'editList':
+      return inferEdit(walk, node);
+    case 'evaluate':
+      return infer(walk, node.value);
+    case 'say':
+    case 'prompt':
+    case 'log':
+      return infer(walk, node.text);
+    case 'if':
+      return inferIf(walk, node);
+    case 'while':
+    case 'each':
+      return inferLoop(walk, node);
+    case 'call':
+      return inferCall(walk, node);
+    case 'ask':
+      return inferAsk(walk, node);
+    case 'wait':
+      return receiveMessage(walk);
+    case 'converse':
+      return inferConverse(walk, node);
+    case 'try':
+      return inferTry(walk, node);
+    case 'step':
+      passThrough(walk, stepEntry(walk.container, node.name));
+      return inferBlock(walk, node.body);
+    case 'callFlow': {
+      for (const { name, value } of node.arguments ?? [])
+        assign(walk, variable(name), infer(walk, value), node);
+      reach(walk, node.flow, withoutLocals(walk.facts, walk));
+      const { writes, waits } = walk.effects.ofFlow(node.flow);
+      forget(walk.facts, (key) => writes.has(key) || (waits && walk.effects.volatile.has(key)));
+      raise(walk, node);
+      return (
+        node.result && assign(walk, node.result, joinShapes(rangeOf(walk, RETURNED_BY_FLOWS), UNSET), node)
+      );
+    }
+    case 'return':
+      return leave(walk, node.value ? infer(walk, node.value) : UNSET);
+    case 'opaque':
+      return undefined;
+    default:
+      inferJump(walk, node);
+      walk.facts = deadFacts();
+      return undefined;
+  }
+}
+
+function inferJump(walk: Walk, node: Statement): void {
+  if (node.kind === 'goto') {
+    const flow = node.flow ?? walk.container;
+    const facts = node.flow === undefined ? copyFacts(walk.facts) : withoutLocals(walk.facts, walk);
+    forget(facts, (key) => walk.variables.get(key)?.lifetime === 'pass');
+    reach(walk, node.step === undefined ? flow : stepEntry(flow, node.step), facts);
+  } else if (node.kind === 'fail') {
+    infer(walk, node.message);
+    raise(walk, node);
+  } else if (node.kind === 'end') reach(walk, IDLE, walk.facts);
+  else if (walk.loop) mergeFacts(node.kind === 'break' ? walk.loop.exit : walk.loop.continued, walk.facts);
+}
+
+const isStep = (node: Statement): boolean => node.kind === 'step';
+
+export function inferBlock(walk: Walk, block: Statement[]): void {
+  for (const node of block) {
+    const { dead } = walk.facts;
+    if (dead && !walk.walksDead && !isStep(node) && !someStatement([node], isStep)) {
+      walk.skippedDead = true;
+      continue;
+    }
+    const { failures } = walk;
+    if (!dead) walk.reached.add(node);
+    inferStatement(walk, node);
+    if (walk.failures > failures) walk.failing.add(node);
+    if (dead && !isStep(node)) walk.failures = failures;
+  }
+}
+
+function inferFrom(walk: Walk, facts: Facts, block: Statement[]): Facts {
+  return follow(walk, facts, () => inferBlock(walk, block));
+}
