@@ -4,4 +4,5 @@ export type {
   ControlProfile,
   ModelProfile,
 } from '../rewrite/control/control-profile.ts';
+export { authoredView, obedientDecision, type Situation } from '../rewrite/control/obedient-model.ts';
 export { prepareControl, rewriteControl } from '../rewrite/control/rewrite-control.ts';

@@ -1,0 +1,84 @@
+import type { ToolUse } from '../../convert/correspondence.ts';
+import type { Tool } from '../../model/statement.ts';
+import type { ModelView } from '../../runtime/world.ts';
+import type { Decision } from '../../scenario/scenario.ts';
+import { CLASSIFY, FORBID, NEXT, OWN_LINES, REASONS, RELAY, STORE_MESSAGE } from './wording.ts';
+
+/** What a real model would know from the conversation itself. */
+export interface Situation {
+  /** The scenario still has decisions for this turn. */
+  scriptedLeft?: boolean;
+  /** The tool that stands for the intent of this turn's message. */
+  intent?: ToolUse;
+}
+
+const SILENCE: Decision = { reply: '' };
+const OWN_REASONS: ReadonlySet<string> = new Set([REASONS.newMessage, REASONS.finished]);
+
+/** An introduced prompt: its orders, and below them any text to relay. */
+interface Orders {
+  lines: string[];
+  text: string;
+}
+
+function ordersIn({ turnPrompt }: ModelView): Orders | undefined {
+  const lines = turnPrompt.split('\n');
+  const first = lines[0]?.trim() ?? '';
+  if (!OWN_LINES.has(first)) return undefined;
+  const relay = lines.findIndex((line) => line.trim() === RELAY);
+  const end = relay < 0 ? lines.length : relay + 1;
+  return { lines: lines.slice(0, end).map((line) => line.trim()), text: lines.slice(end).join('\n').trim() };
+}
+
+function toolFor(view: ModelView, reason: string): Decision | undefined {
+  const tool = view.tools.find((candidate) => view.describe(candidate).trim() === reason);
+  return tool && { tool: tool.name };
+}
+
+/** All that the orders ask for, in order. */
+function plan(view: ModelView, { lines, text }: Orders, { intent }: Situation): (Decision | undefined)[] {
+  const [variable] = view.updates;
+  const stores = lines.includes(STORE_MESSAGE) && variable !== undefined;
+  const store = stores ? { set: Object.fromEntries([[variable, view.message ?? '']]) } : undefined;
+  const onward = toolFor(view, REASONS.newMessage);
+  if (view.resumed && onward) return [store, onward];
+  if (lines.includes(CLASSIFY)) {
+    const offered = intent && view.tools.some(({ name }) => name === intent.tool);
+    return [offered ? { tool: intent.tool, with: intent.with } : toolFor(view, REASONS.noMatch)];
+  }
+  const flag = lines.find((line) => line.startsWith(NEXT))?.slice(NEXT.length);
+  const leave = (flag && toolFor(view, REASONS.next(flag.trim()))) || toolFor(view, REASONS.always);
+  if (leave && flag !== undefined) return [leave];
+  return [onward ? undefined : store, text === '' ? undefined : { reply: text }, leave];
+}
+
+/**
+ * What a language model that does as it is told decides: it relays fixed text, stores the answer asked for,
+ * and follows a computed flag. It gives nothing where the author's own prompt leaves the choice to the model.
+ */
+export function obedientDecision(view: ModelView, situation: Situation = {}): Decision | undefined {
+  const orders = ordersIn(view);
+  if (orders) return plan(view, orders, situation).filter(Boolean)[view.decisions] ?? SILENCE;
+  const onward = view.resumed && view.decisions === 0 ? toolFor(view, REASONS.newMessage) : undefined;
+  return onward ?? (situation.scriptedLeft ? undefined : toolFor(view, REASONS.finished));
+}
+
+function forbiddenBy(line: string): string | undefined {
+  const text = line.trim();
+  const forbids = text.startsWith(FORBID.before) && text.endsWith(FORBID.after);
+  return forbids ? text.slice(FORBID.before.length, -FORBID.after.length) : undefined;
+}
+
+/**
+ * The prompt and the tools as the author meant them: without what the conversion added, and without the tools
+ * that the prompt forbids. It gives nothing for a converse that is wholly the conversion's.
+ */
+export function authoredView(view: ModelView): { prompt: string; tools: Tool[] } | undefined {
+  if (ordersIn(view)) return undefined;
+  const lines = view.prompt.split('\n');
+  const forbidden = new Set(lines.map(forbiddenBy));
+  const prompt = lines.filter((line) => forbiddenBy(line) === undefined).join('\n');
+  const authored = (tool: Tool): boolean =>
+    !forbidden.has(tool.name) && !OWN_REASONS.has(view.describe(tool).trim());
+  return { prompt: prompt.trim(), tools: view.tools.filter(authored) };
+}

@@ -1,0 +1,34 @@
+/** All that a conversion tells a language model. The obedient model reads these words and nothing else. */
+
+/** Opens the prompt of a converse that only relays the text below it. */
+export const RELAY = 'Send exactly this, word for word, and add nothing. If it is empty, send nothing:';
+/** Opens the prompt of a converse that only classifies the message. */
+export const CLASSIFY =
+  "Choose the one option that matches the user's latest message. If none does, choose none. Do not reply.";
+/** Opens the prompt of a converse that only moves on. */
+export const MOVE_ON = 'Do not reply. Move on as the reasons say.';
+/** Opens a line that holds the computed flag, which comes before the text to relay. */
+export const NEXT = 'Next step:';
+/** A line that asks for the message to be stored in the only variable that is open for update. */
+export const STORE_MESSAGE = "Before you move on, store the user's latest message, word for word.";
+
+export const NO_INSTRUCTIONS = 'Follow your instructions to the letter. Add nothing of your own.';
+
+export const FORBID = { before: 'Do not call ', after: ' now: it is not available.' };
+
+/** Descriptions of introduced tools. */
+export const REASONS = {
+  always: 'Always, as soon as any text that you were given has been sent.',
+  newMessage: 'The user has sent a new message since this stage began.',
+  finished: 'You have finished your reply, and nothing else applies.',
+  noMatch: "No other option matches the user's latest message.",
+  next: (flag: string): string => `The next step is "${flag}".`,
+};
+
+export function intentReason(intent: string, description: string | undefined): string {
+  return `The user's intent is ${intent}.${description ? ` ${description}` : ''}`;
+}
+
+export const OWN_LINES: ReadonlySet<string> = new Set([RELAY, CLASSIFY, MOVE_ON, STORE_MESSAGE]);
+
+export const OBEDIENT_MODEL = 'obedient-model';
