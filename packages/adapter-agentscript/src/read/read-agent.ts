@@ -1,8 +1,7 @@
-import { emptyBot, finding, type ReadResult, type SourceFile, visitBotStatements } from '@botferry/core';
+import { finding, type ReadResult, type SourceFile, visitBotStatements } from '@botferry/core';
 import { ownOf, setOwn } from '../own.ts';
 import { parseScript } from '../syntax/parse-script.ts';
 import { type Field, isField, type Line } from '../syntax/tree.ts';
-import { PLATFORM } from '../vocabulary.ts';
 import { isFragment, wrapFragment } from './fragment.ts';
 import { readActions, readConnected } from './read-actions.ts';
 import { readConfig, readLanguage, readSystem, staysInSubagent } from './read-settings.ts';
@@ -19,30 +18,14 @@ import {
   report,
   type Scope,
   settle,
+  startReading,
 } from './reading.ts';
 import { isSubagentNamespace } from './references.ts';
 
 /** Reads one `.agent` file, or a pasted part of one. */
 export function readAgent({ path, text }: SourceFile): ReadResult {
   const script = parseScript(text);
-  const name = path.replace(/^.*\/|\.[^./]*$/g, '') || 'Agent';
-  const top = { file: path, line: 1, column: 1 };
-  const reading: Reading = {
-    file: path,
-    source: script.source,
-    bot: { ...emptyBot(name, PLATFORM), at: top, absentIsNull: true },
-    findings: script.problems.map(({ line, column, message, remedy }) =>
-      finding('error', 'syntax-error', { file: path, line, column }, message, remedy),
-    ),
-    fragment: isFragment(script.lines),
-    variables: new Map(),
-    subagents: new Map(),
-    connected: new Map(),
-    sharedActions: new Map(),
-    knowledge: new Map(),
-    defaults: new Map(),
-    carried: [],
-  };
+  const reading = startReading(path, script, isFragment(script.lines));
   const { bot, findings } = reading;
   readBlocks(reading, fieldsOf(reading, reading.fragment ? wrapFragment(script.lines) : script.lines));
   if (script.comments.length > 0) setOwn(bot, 'footer', script.comments);
@@ -50,7 +33,9 @@ export function readAgent({ path, text }: SourceFile): ReadResult {
   if (bot.variables.length + bot.flows.length + bot.actions.length > 0 || bot.instructions)
     return { bot, findings };
   const remedy = 'Give a `.agent` file, or a part of one such as its `variables:` block.';
-  return { findings: [...findings, finding('error', 'no-agent', top, 'This file holds no agent.', remedy)] };
+  return {
+    findings: [...findings, finding('error', 'no-agent', bot.at, 'This file holds no agent.', remedy)],
+  };
 }
 
 /** Declarations come first, since anything may refer to what stands further down. */

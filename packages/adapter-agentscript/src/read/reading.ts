@@ -1,6 +1,7 @@
 import {
   type Action,
   type Bot,
+  emptyBot,
   type Finding,
   finding,
   type Node,
@@ -12,7 +13,16 @@ import {
 import { type Own, ownOf, setOwn } from '../own.ts';
 import { printTerm } from '../syntax/print-term.ts';
 import { TAB_WIDTH } from '../syntax/scanner.ts';
-import { type Field, isField, type Line, type Place, type Term, type Text } from '../syntax/tree.ts';
+import {
+  type Field,
+  isField,
+  type Line,
+  type Place,
+  type Script,
+  type Term,
+  type Text,
+} from '../syntax/tree.ts';
+import { PLATFORM } from '../vocabulary.ts';
 
 /** The state of reading one file. */
 export interface Reading {
@@ -45,6 +55,30 @@ export interface Scope {
   tools: ReadonlySet<string>;
   /** The action whose `@outputs` are at hand. */
   outputs?: Action;
+}
+
+export function startReading(
+  file: string,
+  { source, problems }: Pick<Script, 'source' | 'problems'>,
+  fragment: boolean,
+): Reading {
+  const name = file.slice(file.lastIndexOf('/') + 1).replace(/\.\w*$/, '') || 'Agent';
+  return {
+    file,
+    source,
+    bot: { ...emptyBot(name, PLATFORM), at: { file, line: 1, column: 1 }, absentIsNull: true },
+    findings: problems.map(({ line, column, message, remedy }) =>
+      finding('error', 'syntax-error', { file, line, column }, message, remedy),
+    ),
+    fragment,
+    variables: new Map(),
+    subagents: new Map(),
+    connected: new Map(),
+    sharedActions: new Map(),
+    knowledge: new Map(),
+    defaults: new Map(),
+    carried: [],
+  };
 }
 
 export function positionOf(reading: Reading, { line, column }: Place): Position {

@@ -59,6 +59,7 @@ it.each([
   ['a is not None', '(is not a null)'],
   ['len(@variables.rows[0].data) > .5', '(> (call len (member (index rows 0))) 0.5)'],
   ['[1,\n  "a\\n" # two\n]', '(list 1 "a\\n")'],
+  ['a \\\n  + @outputs["b c"]', '(+ a b c)'],
   ['a[1:]', '(slice a 1)'],
 ])('parses %j', (source, expected) => {
   const { lines, problems } = parseScript(`set x = ${source}`);

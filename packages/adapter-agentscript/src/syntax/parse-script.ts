@@ -10,9 +10,7 @@ export const MAX_BLOCK_DEPTH = 100;
  * It never throws: a faulty line is reported in `problems`, and the next line starts afresh.
  */
 export function parseScript(text: string): Script {
-  const unmarked = text.startsWith('\ufeff') ? text.slice(1) : text;
-  const source = unmarked.includes('\r') ? unmarked.replace(/\r\n?/g, '\n') : unmarked;
-  const scanner = new Scanner(source);
+  const scanner = new Scanner(text);
   const lines: Line[] = [];
   const open: Line[] = [];
   const indents: number[] = [];
@@ -39,7 +37,7 @@ export function parseScript(text: string): Script {
     for (const ancestor of open) ancestor.end = line.end;
     open.push(line);
   }
-  return { source, lines, comments: scanner.comments ?? [], problems: scanner.problems };
+  return { source: scanner.source, lines, comments: scanner.comments ?? [], problems: scanner.problems };
 }
 
 function parseLine(scanner: Scanner): Line {

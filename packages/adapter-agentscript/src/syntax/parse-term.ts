@@ -24,6 +24,7 @@ export function levelOf(operator: BinaryOperator): number {
 }
 
 const NUMBER = /\d+\.?\d*|\.\d+/y;
+const UNQUOTED_DATE = /\d{4}-\d\d-\d\d(T[\d:.]+Z?)?/y;
 const PLAIN_TEXT = /[^"\\\n]*/y;
 const ESCAPES: Record<string, string> = {
   '"': '"',
@@ -141,6 +142,12 @@ function parseAtom(scanner: Scanner, first: string, depth: number): Term {
     close(scanner, ')');
     return group;
   }
+  UNQUOTED_DATE.lastIndex = scanner.offset;
+  const date = UNQUOTED_DATE.exec(scanner.source)?.[0];
+  if (date !== undefined) {
+    scanner.offset += date.length;
+    return { kind: 'word', line, column, name: date };
+  }
   NUMBER.lastIndex = scanner.offset;
   const digits = NUMBER.exec(scanner.source)?.[0];
   if (digits !== undefined) {
@@ -162,10 +169,16 @@ function parseReference(scanner: Scanner): Term {
   const { line, column } = scanner;
   scanner.offset++;
   const namespace = scanner.word();
-  if (namespace && scanner.source[scanner.offset] === '.') {
-    scanner.offset++;
+  if (namespace && scanner.take('.')) {
+    scanner.peek();
     const name = scanner.word();
     if (name) return { kind: 'reference', line, column, namespace, name };
+  }
+  if (namespace && scanner.source.startsWith('["', scanner.offset)) {
+    open(scanner);
+    const name = parseString(scanner);
+    close(scanner, ']');
+    return { kind: 'reference', line, column, namespace, name };
   }
   return scanner.unexpected('a name', 'Write a reference in full, as in `@variables.name`.');
 }

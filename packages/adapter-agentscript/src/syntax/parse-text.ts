@@ -28,6 +28,17 @@ export function parseText(scanner: Scanner): Text {
   return text;
 }
 
+/** Reads a whole source as the text of a prompt, with no bar and no margin. */
+export function parseBareText(scanner: Scanner): Text {
+  const text: Text = { kind: 'text', line: 1, column: 1, parts: [] };
+  let pending = parseTextLine(scanner, text.parts, '');
+  for (scanner.nextLine(); !scanner.done; scanner.nextLine()) {
+    pending = parseTextLine(scanner, text.parts, `${pending}\n`);
+  }
+  if (pending) text.parts.push(pending);
+  return text;
+}
+
 function marginAt(scanner: Scanner, bar: number): number {
   const { offset } = scanner;
   scanner.offset = scanner.lineStart;

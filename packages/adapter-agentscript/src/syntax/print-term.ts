@@ -26,7 +26,9 @@ export function printTerm(term: Term): string {
     case 'word':
       return term.name;
     case 'reference':
-      return `@${term.namespace}.${term.name}`;
+      return /^\w+$/.test(term.name)
+        ? `@${term.namespace}.${term.name}`
+        : `@${term.namespace}[${quote(term.name)}]`;
     case 'member':
       return `${printTerm(term.object)}.${term.name}`;
     case 'index':

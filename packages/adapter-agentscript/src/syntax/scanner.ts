@@ -24,8 +24,9 @@ export class Scanner {
   /** Where the line of the first of them starts. */
   commentsStart = 0;
 
-  constructor(source: string) {
-    this.source = source;
+  constructor(text: string) {
+    const unmarked = text.startsWith('\ufeff') ? text.slice(1) : text;
+    this.source = unmarked.includes('\r') ? unmarked.replace(/\r\n?/g, '\n') : unmarked;
     this.enterLine(0, 1);
   }
 
@@ -69,11 +70,19 @@ export class Scanner {
       this.skipIndent();
       if (this.offset < this.lineEnd) {
         const character = this.source[this.offset] as string;
+        if (character === '\\' && this.continueAfterBackslash()) continue;
         if (character !== '#') return character;
         this.takeComment();
       }
       if (this.brackets === 0 || this.faulty || !this.continueInBrackets()) return '';
     }
+  }
+
+  private continueAfterBackslash(): boolean {
+    const { source, offset, lineEnd } = this;
+    if (lineEnd + 1 >= source.length || source.slice(offset + 1, lineEnd).trim() !== '') return false;
+    this.nextLine();
+    return true;
   }
 
   /** An unclosed bracket must not swallow the file, so only a deeper line or a closing bracket goes on. */

@@ -1,4 +1,4 @@
-import type { BuiltIn, Equality, Expression, Json, Member, Node, Template } from '@botferry/core';
+import type { BuiltIn, Expression, Json, Member, Node, Template } from '@botferry/core';
 import { printTerm, quote } from '../syntax/print-term.ts';
 import type { Term } from '../syntax/tree.ts';
 import { leaveToPerson, type Printing, withPresentNames } from './printing.ts';
@@ -7,6 +7,7 @@ import {
   choice,
   comparison,
   constant,
+  identity,
   logical,
   loudFailure,
   negation,
@@ -69,7 +70,11 @@ function termOf(printing: Printing, node: Expression): Term {
     case 'order':
       return comparison(node.operator, of(node.left), of(node.right));
     case 'equality':
-      return equalityOf(node, of(node.left), of(node.right));
+      return comparison(
+        node.rule === 'identical' ? identity(node.operator) : node.operator,
+        of(node.left),
+        of(node.right),
+      );
     case 'truthy':
       return choice(testOf(printing, node.value), constant(true), constant(false));
     case 'not':
@@ -108,16 +113,9 @@ function outputOf({ object, key }: Member): Term {
     key.kind === 'literal' &&
     typeof key.value === 'string'
   ) {
-    return /^[A-Za-z_]\w*$/.test(key.value)
-      ? reference('outputs', key.value)
-      : word(`@outputs[${quote(key.value)}]`);
+    return reference('outputs', key.value);
   }
   throw new Unprintable("Agent Script reads only an action's named outputs, directly beneath its call.");
-}
-
-function equalityOf({ operator, rule }: Equality, left: Term, right: Term): Term {
-  const identity = rule === 'identical' || (right.kind === 'literal' && right.value === null);
-  return comparison(identity ? (operator === '==' ? 'is' : 'is not') : operator, left, right);
 }
 
 /** Outside a prompt, every part is text already. */

@@ -131,7 +131,12 @@ export function comparison(operator: ComparisonOperator, left: Term, right: Term
     return distribute(left, (side) => settled(comparison(operator, side, right)));
   if (levelOfTerm(right) < Level.sum)
     return distribute(right, (side) => settled(comparison(operator, left, side)));
-  return plain(operator, left, right);
+  const withNone = right.kind === 'literal' && right.value === null;
+  return plain(withNone ? identity(operator) : operator, left, right);
+}
+
+export function identity(operator: ComparisonOperator): ComparisonOperator {
+  return operator === '==' ? 'is' : operator === '!=' ? 'is not' : operator;
 }
 
 /** Works out a comparison of two constants, which distributing leaves behind. */
