@@ -1,0 +1,131 @@
+import { findBuiltIn } from '../expression/builtins.ts';
+import { convertValue } from '../expression/convert.ts';
+import { BotError } from '../expression/value.ts';
+import { isEvidentlyBoolean, pathOf } from '../model/build.ts';
+import type { Expression } from '../model/expression.ts';
+import type { Node, Type, TypeKind } from '../model/node.ts';
+import { report, type Survey } from './survey.ts';
+
+type Family = 'text' | 'a number' | 'a boolean' | 'a list';
+
+/** Records are left out: platforms declare all sorts of values as objects. */
+const FAMILIES: Partial<Record<TypeKind | 'string', Family>> = {
+  text: 'text',
+  string: 'text',
+  date: 'text',
+  time: 'text',
+  datetime: 'text',
+  number: 'a number',
+  integer: 'a number',
+  boolean: 'a boolean',
+  list: 'a list',
+};
+
+interface Typing {
+  declared(place: Expression): Type | undefined;
+  /** Only where declarations and literals leave no doubt. */
+  family(node: Expression): Family | undefined;
+}
+
+function createTyping({ bot, variables }: Survey): Typing {
+  const records = new Map(
+    bot.records.map(({ name, fields }) => [name, new Map(fields.map((field) => [field.name, field.type]))]),
+  );
+  const declared: Typing['declared'] = (place) => {
+    if (place.kind === 'variable') return variables.get(place.name)?.type;
+    if (place.kind !== 'member' || place.key.kind !== 'literal') return undefined;
+    const parent = declared(place.object);
+    return typeof place.key.value === 'number'
+      ? parent?.of
+      : records.get(parent?.record ?? '')?.get(String(place.key.value));
+  };
+  const known = new Map<Expression, Family | undefined>();
+  const family: Typing['family'] = (node) => {
+    if (node.kind === 'literal')
+      return FAMILIES[Array.isArray(node.value) ? 'list' : (typeof node.value as 'string')];
+    if (node.kind === 'template') return 'text';
+    if (node.kind === 'builtIn') return FAMILIES[findBuiltIn(node.name)?.returns ?? 'unknown'];
+    if (node.kind !== 'arithmetic')
+      return isEvidentlyBoolean(node) ? 'a boolean' : FAMILIES[declared(node)?.kind ?? 'unknown'];
+    if (node.operator !== '+') return 'a number';
+    if (!known.has(node)) {
+      const left = family(node.left);
+      known.set(node, left === family(node.right) && left !== 'a boolean' ? left : undefined);
+    }
+    return known.get(node);
+  };
+  return { declared, family };
+}
+
+function fits(value: Expression, type: Type): boolean {
+  try {
+    if (value.kind === 'literal') convertValue(value.value, type);
+    return true;
+  } catch (error) {
+    if (error instanceof BotError) return false;
+    throw error;
+  }
+}
+
+function operandFault(node: Expression, { family }: Typing): string | undefined {
+  if (
+    (node.kind !== 'arithmetic' && node.kind !== 'order' && node.kind !== 'equality') ||
+    node.rule === 'coerce'
+  )
+    return undefined;
+  const [left, right] = [family(node.left), family(node.right)];
+  const countable = (side: Family | undefined): boolean =>
+    side === undefined || side === 'a number' || side === 'a boolean';
+  if (node.kind === 'arithmetic' && node.operator !== '+') {
+    return countable(left) && countable(right)
+      ? undefined
+      : `\`${node.operator}\` needs numbers, so it fails on ${countable(left) ? right : left}.`;
+  }
+  if (!left || !right || left === right || (countable(left) && countable(right) && node.rule !== 'identical'))
+    return undefined;
+  if (node.kind === 'equality') return `This compares ${left} with ${right}, which are never equal.`;
+  return node.rule === 'whole' ? undefined : `\`${node.operator}\` fails on ${left} and ${right}.`;
+}
+
+export function checkTypes(survey: Survey): void {
+  const typing = createTyping(survey);
+  const mismatch = (node: Node, message: string): void =>
+    report(survey, 'warning', 'type-mismatch', node, message, 'Change the value or the declared type.');
+  const checkStore = (
+    node: Node,
+    name: () => string,
+    type: Type | undefined,
+    value: Expression,
+    coerces: boolean,
+  ): void => {
+    const wanted = type && FAMILIES[type.kind];
+    if (!type || !wanted) return;
+    const given = typing.family(value);
+    if (coerces ? !fits(value, type) : given && given !== wanted)
+      mismatch(
+        node,
+        `\`${name()}\` is declared as ${type.kind}, but is given ${given} here that does not fit.`,
+      );
+  };
+
+  for (const variable of survey.bot.variables) {
+    const value = variable.initial ?? variable.fallback;
+    if (value) checkStore(variable, () => variable.name, variable.type, value, variable.coerces === true);
+  }
+  for (const { node } of survey.statements) {
+    if (node.kind !== 'set' || node.implied) continue;
+    const path = pathOf(node.target);
+    if (path)
+      checkStore(
+        node,
+        () => path.join('.'),
+        typing.declared(node.target),
+        node.value,
+        survey.variables.get(path[0] ?? '')?.coerces === true,
+      );
+  }
+  for (const { node, owner } of survey.expressions) {
+    const fault = operandFault(node, typing);
+    if (fault && !owner.implied) mismatch(owner, fault);
+  }
+}

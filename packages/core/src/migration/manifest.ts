@@ -1,0 +1,60 @@
+import type { SourceFile } from '../adapter.ts';
+import { type Correspondence, identityCorrespondence } from '../convert/correspondence.ts';
+import type { Summary } from '../convert/statuses.ts';
+import { isRecord } from '../expression/value.ts';
+import { type Finding, finding } from '../finding.ts';
+import { emptyBot } from '../model/build.ts';
+
+export const MANIFEST_FILE = 'botferry.json';
+
+/** What a converted folder remembers, so that `run` and `verify` can speak in the source's names. */
+export interface Manifest {
+  version: 1;
+  /** `path` is relative to the input, and `sha256` covers the text of the source's files. */
+  source: { name: string; platform: string; path: string; sha256: string };
+  target: string;
+  summary: Summary;
+  correspondence: Correspondence;
+  findings: Finding[];
+  files: { path: string; sha256: string; stub?: boolean }[];
+}
+
+function isManifest(data: unknown): data is Manifest {
+  if (!isRecord(data) || !isRecord(data.source) || !isRecord(data.correspondence)) return false;
+  const { target, findings, files } = data;
+  return (
+    typeof target === 'string' &&
+    Array.isArray(findings) &&
+    Array.isArray(files) &&
+    files.every((file) => isRecord(file) && typeof file.path === 'string')
+  );
+}
+
+export function readManifest({ path, text }: SourceFile): { manifest?: Manifest; findings: Finding[] } {
+  const refuse = (code: string, message: string, remedy: string): { findings: Finding[] } => ({
+    findings: [finding('error', code, { file: path, line: 1, column: 1 }, message, remedy)],
+  });
+  const remedy = 'Restore it, or convert again with --force.';
+  let data: unknown;
+  try {
+    data = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    return refuse('bad-manifest', `${MANIFEST_FILE} is not valid JSON: ${(error as Error).message}.`, remedy);
+  }
+  if (isRecord(data) && typeof data.version === 'number' && data.version > 1) {
+    return refuse(
+      'newer-format',
+      `${MANIFEST_FILE} has version ${data.version}, and this release reads version 1.`,
+      'Upgrade Botferry.',
+    );
+  }
+  if (!isManifest(data))
+    return refuse('bad-manifest', `${MANIFEST_FILE} is not as Botferry wrote it.`, remedy);
+  return {
+    manifest: {
+      ...data,
+      correspondence: { ...identityCorrespondence(emptyBot('')), ...data.correspondence },
+    },
+    findings: [],
+  };
+}
