@@ -1,0 +1,305 @@
+import { BLANK_PRINT, type Expression, literal, local, type Statement } from '@botferry/core';
+import { field, type JsonNode, kindOf, listField, plain, textField } from '../syntax/json.ts';
+import {
+  beginDialog,
+  cancelAllDialogs,
+  cancelDialog,
+  editActions,
+  emitEvent,
+  endDialogAction,
+  inlineDialog,
+  repeatDialog,
+} from './dialog-actions.ts';
+import { interrupt } from './dispatch.ts';
+import { editArray } from './edit-array.ts';
+import { externalAction, httpRequest } from './external.ts';
+import { any, equal, firstOf, isConstant, text, when } from './forms.ts';
+import { readInput } from './inputs.ts';
+import { forEach, forEachPage } from './loops.ts';
+import { resolve } from './project.ts';
+import {
+  expressionProperty,
+  flagProperty,
+  messageProperty,
+  onPlace,
+  pathProperty,
+  placeField,
+  valueProperty,
+} from './properties.ts';
+import { type ActionReader, type Block, claim, unsupported } from './reading.ts';
+import { recognize } from './recognizers.ts';
+import { guardsOf, orFalse } from './swallow.ts';
+
+/** An action that a person has to rebuild. It comes back as it was when Composer is written. */
+export function manual(node: JsonNode, { reading }: Block, reason: string): Statement[] {
+  return [
+    {
+      kind: 'evaluate',
+      value: unsupported(reading, node.at, reason),
+      at: node.at,
+      own: { action: plain(node) },
+    },
+  ];
+}
+
+const setProperty: ActionReader = (node, block) => {
+  const target = placeField(node, 'property', block);
+  const source = field(node, 'value');
+  if (!target || !source)
+    return [{ kind: 'fail', message: literal('SetProperty needs a property and a value.'), at: node.at }];
+  const value = valueProperty(source, block);
+  if (target.kind === 'variable' && value.kind === 'list') block.reading.facts.lists.add(target.name);
+  return [onPlace({ kind: 'set', target, value, at: node.at })];
+};
+
+function deleteProperty(path: JsonNode | undefined, block: Block): Statement[] {
+  return path?.value ? [onPlace({ kind: 'clear', target: pathProperty(path, block), at: path.at })] : [];
+}
+
+const sendActivity: ActionReader = (node, block) => {
+  const activity = field(node, 'activity');
+  if (!activity?.value)
+    return [{ kind: 'fail', message: literal('SendActivity has no activity.'), at: node.at }];
+  const said = messageProperty(activity, block);
+  if (said.kind === 'literal' && said.value === undefined)
+    return [{ kind: 'opaque', what: 'A reply that is only a card', at: node.at }];
+  return [{ kind: 'say', text: said, at: node.at }];
+};
+
+const ifCondition: ActionReader = (node, block) => {
+  const test = flagProperty(field(node, 'condition'), block, false);
+  const then = readActions(listField(node, 'actions'), block);
+  const otherwise = readActions(listField(node, 'elseActions'), block);
+  const branch = { when: test, then, at: field(node, 'condition')?.at ?? node.at };
+  const [only, more] = otherwise;
+  if (only?.kind === 'if' && !more) return [{ ...only, branches: [branch, ...only.branches], at: node.at }];
+  return [{ kind: 'if', branches: [branch], otherwise: only ? otherwise : undefined, at: node.at }];
+};
+
+/** A label that starts like a number is cut to a whole one, and also matches its own text. */
+function labelsOf(label: JsonNode, block: Block): Expression[] {
+  const spelt = String(label.value);
+  const whole = Number.parseInt(spelt, 10);
+  const number = Number.isNaN(whole) ? Number.parseFloat(spelt) : whole;
+  if (Number.isFinite(number))
+    return [literal(number), literal(typeof label.value === 'number' ? label.value : spelt)];
+  const word = spelt.trim().toLowerCase();
+  return word === 'true' || word === 'false'
+    ? [literal(word === 'true'), literal(spelt)]
+    : [valueProperty(label, block)];
+}
+
+const switchCondition: ActionReader = (node, block) => {
+  const subject = expressionProperty(field(node, 'condition'), block, literal());
+  const cases = listField(node, 'cases').map((entry) => {
+    const labels = labelsOf(field(entry, 'value') ?? { value: '', at: entry.at }, block);
+    const test = any(...labels.map((label) => equal(subject, label)));
+    return {
+      key: JSON.stringify(labels[0]),
+      fixed: labels[0]?.kind === 'literal',
+      test: guardsOf([subject])?.length === 0 ? test : orFalse(test, block),
+      then: readActions(listField(entry, 'actions'), block),
+      authored: entry.at,
+    };
+  });
+  // The last match wins, which shows only where two labels can match the same value.
+  const overlap =
+    new Set(cases.map(({ key }) => key)).size < cases.length || cases.some(({ fixed }) => !fixed);
+  return firstOf(overlap ? cases.reverse() : cases, readActions(listField(node, 'default'), block), node.at);
+};
+
+const gotoAction: ActionReader = (node, block) => {
+  const id = valueProperty(field(node, 'actionId'), block);
+  const reachable = id.kind === 'literal' ? [String(id.value)] : [...block.labels.keys()];
+  const cases = reachable.flatMap((name) => {
+    const label = block.labels.get(name);
+    if (!label) return [];
+    label.used = true;
+    return [
+      { test: equal(id, literal(name)), then: [{ kind: 'goto', step: label.step, at: node.at } as const] },
+    ];
+  });
+  return firstOf(
+    cases,
+    [
+      {
+        kind: 'fail',
+        message: text(["GotoAction: could not find an action of '", id, "'"], BLANK_PRINT),
+        at: node.at,
+      },
+    ],
+    node.at,
+  );
+};
+
+function loopJump(kind: 'break' | 'continue'): ActionReader {
+  return (node, block) =>
+    block.inLoop
+      ? [{ kind, at: node.at }]
+      : manual(node, block, `${kindOf(node)} outside a loop is not modelled.`);
+}
+
+/** A trigger may take the message first, but the wait ends either way. */
+const endTurn: ActionReader = ({ at }, { reading, dialog }) => {
+  const offered = interrupt(reading, dialog, local('handled'));
+  return [{ kind: 'wait', at }, ...(offered.length > 0 ? offered : recognize(reading, dialog))];
+};
+
+const log = (node: JsonNode, value: Expression): Statement[] => [
+  { kind: 'log', text: text([value], BLANK_PRINT), at: node.at },
+];
+
+function readerOf(kind: string): ActionReader | undefined {
+  switch (kind) {
+    case 'SetProperty':
+      return setProperty;
+    case 'SetProperties':
+      return (node, block) => listField(node, 'assignments').flatMap((entry) => setProperty(entry, block));
+    case 'DeleteProperty':
+      return (node, block) => deleteProperty(field(node, 'property'), block);
+    case 'DeleteProperties':
+      return (node, block) => listField(node, 'properties').flatMap((path) => deleteProperty(path, block));
+    case 'EditArray':
+      return editArray;
+    case 'SendActivity':
+      return sendActivity;
+    case 'IfCondition':
+      return ifCondition;
+    case 'SwitchCondition':
+      return switchCondition;
+    case 'Foreach':
+      return forEach;
+    case 'ForeachPage':
+      return forEachPage;
+    case 'BreakLoop':
+      return loopJump('break');
+    case 'ContinueLoop':
+      return loopJump('continue');
+    case 'GotoAction':
+      return gotoAction;
+    case 'EndTurn':
+      return endTurn;
+    case 'AdaptiveDialog':
+      return inlineDialog;
+    case 'BeginDialog':
+    case 'ReplaceDialog':
+      return beginDialog(kind === 'ReplaceDialog');
+    case 'RepeatDialog':
+      return repeatDialog;
+    case 'EndDialog':
+      return endDialogAction;
+    case 'CancelAllDialogs':
+      return cancelAllDialogs;
+    case 'CancelDialog':
+      return cancelDialog;
+    case 'EditActions':
+      return editActions;
+    case 'EmitEvent':
+      return emitEvent;
+    case 'TextInput':
+    case 'NumberInput':
+    case 'ConfirmInput':
+    case 'ChoiceInput':
+    case 'DateTimeInput':
+      return readInput;
+    case 'HttpRequest':
+      return httpRequest;
+    case 'SignOutUser':
+    case 'TelemetryTrackEventAction':
+    case 'TelemetryTrackEvent':
+    case 'GetActivityMembers':
+    case 'GetConversationMembers':
+    case 'GetConversationReference':
+      return externalAction;
+    case 'SendHandoffActivity':
+      return ({ at }) => [{ kind: 'end', what: 'handover', at, assumes: ['handoff'] }];
+    case 'ThrowException':
+      return (node, block) => [
+        {
+          kind: 'fail',
+          message: text([valueProperty(field(node, 'errorValue'), block)], BLANK_PRINT),
+          at: node.at,
+        },
+      ];
+    case 'LogAction':
+      return (node, block) =>
+        log(node, messageProperty(field(node, 'text') ?? { value: '', at: node.at }, block));
+    case 'TraceActivity':
+      return (node, block) => log(node, valueProperty(field(node, 'value') ?? field(node, 'name'), block));
+    case 'Test.AssertCondition':
+      return (node, block) =>
+        when(
+          flagProperty(field(node, 'condition'), block, false),
+          [],
+          [
+            {
+              kind: 'fail',
+              message: literal(textField(node, 'description') ?? 'An assertion failed.'),
+              at: node.at,
+            },
+          ],
+          node.at,
+        );
+    default:
+      return undefined;
+  }
+}
+
+function readAction(node: JsonNode, block: Block): Statement[] {
+  const kind = textField(node, '$kind');
+  const reader =
+    readerOf(kindOf(node)) ??
+    (kind && !/^Microsoft\.(?:Test\.)?\w+$/.test(kind) ? externalAction : undefined);
+  const scope = { ...block, locate: () => node.at };
+  const disabled = flagProperty(field(node, 'disabled'), scope, false);
+  if (isConstant(disabled, true)) return [];
+  const body = reader
+    ? reader(node, scope)
+    : manual(
+        node,
+        block,
+        kind
+          ? `The action ${kindOf(node)} is not modelled.`
+          : 'This action has no $kind, or names a missing file.',
+      );
+  const comment = textField(field(node, '$designer'), 'comment');
+  if (comment && body[0]) body[0] = { ...body[0], comments: comment.split(/\r?\n/) };
+  if (isConstant(disabled, false)) return body;
+  return [
+    {
+      kind: 'if',
+      branches: [{ when: { kind: 'not', value: disabled }, then: body, at: node.at }],
+      at: node.at,
+    },
+  ];
+}
+
+/** Reads a list of actions. One that a `GotoAction` names becomes a step. */
+export function readActions(references: JsonNode[], outer: Block): Statement[] {
+  const nodes = references.map((reference) => {
+    const node = resolve(outer.reading.project, reference) ?? reference;
+    return node !== reference && outer.open.includes(node) ? reference : node;
+  });
+  const own = new Map(
+    nodes.flatMap((node) => {
+      const id = textField(node, 'id');
+      return id ? [[node, { id, step: claim(outer.taken, id), used: false }] as const] : [];
+    }),
+  ) as Map<JsonNode, { id: string; step: string; used: boolean }>;
+  const labels =
+    own.size > 0
+      ? new Map([...outer.labels, ...[...own.values()].map((label) => [label.id, label] as const)])
+      : outer.labels;
+  const bodies = nodes.map((node, index) =>
+    readAction(node, {
+      ...outer,
+      labels,
+      open: node === references[index] ? outer.open : [...outer.open, node],
+    }),
+  );
+  return nodes.flatMap((node, index): Statement[] => {
+    const label = own.get(node);
+    const body = bodies[index] ?? [];
+    return label?.used ? [{ kind: 'step', name: label.step, body, at: node.at }] : body;
+  });
+}

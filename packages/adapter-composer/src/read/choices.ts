@@ -1,0 +1,145 @@
+import {
+  builtIn,
+  type Expression,
+  evaluate,
+  isRecord,
+  type Json,
+  literal,
+  local,
+  type Statement,
+  type Value,
+} from '@botferry/core';
+import { parseChoiceSet, titleOf } from '../engines/choices.ts';
+import { field, type JsonNode, kindOf, plain, textField } from '../syntax/json.ts';
+import { parseLgText } from '../syntax/lg-text.ts';
+import { constant, keep, LG_PRINT, record, text } from './forms.ts';
+import { callHelper, formula } from './functions.ts';
+import { expressionProperty, within } from './properties.ts';
+import { type Block, claim, type Scope, unsupported } from './reading.ts';
+import { native } from './special-functions.ts';
+import { perLanguage, readText } from './templates.ts';
+
+/** By language: yes, no, "or", and the comma. */
+const WORDS = new Map([
+  ['en', ['Yes', 'No', 'or', ',']],
+  ['es', ['Sí', 'No', 'o', ',']],
+  ['nl', ['Ja', 'Nee', 'of', ',']],
+  ['fr', ['Oui', 'Non', 'ou', ',']],
+  ['de', ['Ja', 'Nein', 'oder', ',']],
+  ['ja', ['はい', 'いいえ', 'または', '、']],
+  ['pt', ['Sim', 'Não', 'ou', ',']],
+  ['zh', ['是的', '不', '要么', '，']],
+]);
+const STYLES = ['none', 'auto', 'inline', 'list', 'suggestedaction', 'herocard'];
+
+const wordsOf = (language = ''): string[] => WORDS.get(language.slice(0, 2)) ?? WORDS.get('en') ?? [];
+const isTemplated = (node: JsonNode | undefined): node is JsonNode =>
+  typeof node?.value === 'string' && node.value.trimStart().startsWith('${');
+const generated = (node: JsonNode, scope: Scope): Expression =>
+  readText(parseLgText(String(node.value)), within(node, scope));
+
+/** An input's choices in one language: plain data where they are fixed. */
+function choicesIn(input: JsonNode, scope: Scope): Json[] | Expression {
+  const isConfirm = kindOf(input) === 'ConfirmInput';
+  const node = field(input, isConfirm ? 'confirmChoices' : 'choices');
+  if (isTemplated(node)) {
+    const value = generated(node, scope);
+    return value.kind === 'literal' && value.value !== undefined
+      ? (parseChoiceSet(value.value) as Json[])
+      : native('choiceSet', [value], value);
+  }
+  if (textField(input, isConfirm ? 'confirmChoices' : 'choices'))
+    return expressionProperty(node, scope, literal());
+  const fixed = node && plain(node);
+  return Array.isArray(fixed) ? fixed : isConfirm ? wordsOf(scope.language).slice(0, 2) : [];
+}
+
+function optionsIn(input: JsonNode, scope: Scope): Record<string, Value> | undefined {
+  const node = field(input, 'choiceOptions');
+  const [, , or, comma] = wordsOf(node ? 'en' : scope.language);
+  const usual = {
+    inlineSeparator: `${comma} `,
+    inlineOr: ` ${or} `,
+    inlineOrMore: `${comma} ${or} `,
+    includeNumbers: true,
+  };
+  if (!isTemplated(node))
+    return typeof node?.value === 'string' ? undefined : { ...usual, ...(node && (plain(node) as object)) };
+  const value = generated(node, scope);
+  if (value.kind !== 'literal') return undefined;
+  const [inlineSeparator, inlineOr, inlineOrMore, includeNumbers = true] = parseChoiceSet(value.value);
+  return { inlineSeparator, inlineOr, inlineOrMore, includeNumbers };
+}
+
+const INLINE =
+  "core.join(foreach(foreach(core.keys(titles), key, core.toNumber(key)), i, `${if(i == 0, ' ', if(i < core.size(titles) - 1, separator, if(i == 1, either, last)))}${if(numbered, `(${i + 1}) `, '')}${titles[i]}`), '')";
+const LISTED =
+  "`\n${core.join(foreach(foreach(core.keys(titles), key, core.toNumber(key)), i, `\n   ${if(numbered, `${i + 1}. `, '- ')}${titles[i]}`), '')}`";
+const FITS = 'core.size(titles) <= 3 && all(titles, title, core.size(title) <= 20)';
+
+export interface Choices {
+  /** Computes those that are not fixed, once for the whole input. */
+  prepare: Statement[];
+  all: Expression;
+  values: Expression;
+  /** What follows the prompt, in the scope's language. */
+  suffix(scope: Scope): Expression;
+  options: Expression;
+}
+
+export function readChoices(input: JsonNode, block: Block): Choices {
+  let isFixed = true;
+  const inEach = (shape: (choices: Json[]) => Json): Expression =>
+    perLanguage(block, (scope) => {
+      const choices = choicesIn(input, scope);
+      isFixed &&= Array.isArray(choices);
+      return Array.isArray(choices) ? constant(shape(choices)) : choices;
+    });
+  const source = inEach((choices) => choices);
+  const held = isFixed ? source : local(claim(block.taken, 'choices'));
+  const named = field(input, 'style')?.value ?? 'auto';
+  const style = typeof named === 'number' ? STYLES[named] : String(named).toLowerCase();
+  const recognizerOptions = field(input, 'recognizerOptions');
+  return {
+    prepare: isFixed ? [] : [keep(held, source, input.at)],
+    all: held,
+    values: isFixed
+      ? inEach((choices) => choices.map((choice) => (isRecord(choice) ? choice.value : choice) as Json))
+      : callHelper('choiceValues', [held], block),
+    options: expressionProperty(recognizerOptions, block, record([])),
+    suffix(scope) {
+      const options = optionsIn(input, scope);
+      if (!options || !STYLES.includes(style ?? ''))
+        return unsupported(block.reading, input.at, 'A computed style or choiceOptions is not modelled.');
+      if (style !== 'auto' && style !== 'inline' && style !== 'list') return literal('');
+      const choices = choicesIn(input, scope);
+      const word = (key: string): Expression => literal(String(options[key] ?? ''));
+      const titles = Array.isArray(choices)
+        ? constant(choices.map(titleOf))
+        : callHelper('choiceTitles', [held], scope);
+      const values = {
+        titles,
+        separator: word('inlineSeparator'),
+        either: word('inlineOr'),
+        last: word('inlineOrMore'),
+        numbered: literal(Boolean(options.includeNumbers)),
+      };
+      const suffix = formula(
+        style === 'auto' ? `if(${FITS}, ${INLINE}, ${LISTED})` : style === 'list' ? LISTED : INLINE,
+        values,
+        scope,
+      );
+      return Array.isArray(choices) ? literal(String(evaluate(suffix, {}))) : suffix;
+    },
+  };
+}
+
+/** The prompt without the blanks at its ends, then the choices. */
+export function withChoices(prompt: Expression, suffix: Expression): Expression {
+  if (prompt.kind === 'literal') return text([String(prompt.value ?? '').trim(), suffix], LG_PRINT);
+  const last = prompt.kind === 'template' ? prompt.parts.at(-1) : undefined;
+  return text(
+    [typeof last === 'string' && /\S$/.test(last) ? prompt : builtIn('trim', prompt), suffix],
+    LG_PRINT,
+  );
+}

@@ -1,0 +1,333 @@
+import {
+  type Expression,
+  literal,
+  local,
+  member,
+  type NamedValue,
+  type Statement,
+  truthy,
+} from '@botferry/core';
+import { field, type JsonNode, kindOf, listField, membersOf, textField } from '../syntax/json.ts';
+import { manual, readActions } from './actions.ts';
+import { announce, appendedFlag, endDialog, mayTakeFirstMessage, whenIdle } from './dialogs.ts';
+import { callFlow, helperFlow, intentCases, interrupt, offerEvent, offerMessage } from './dispatch.ts';
+import { equal, firstOf, isConstant, keep, when } from './forms.ts';
+import { formula } from './functions.ts';
+import { clearDialog, dialogKeys, dialogVariable, turnVariable } from './memory.ts';
+import { resolve } from './project.ts';
+import { expressionProperty, flagProperty, placeField, valueProperty } from './properties.ts';
+import { type ActionReader, type Block, claim, type Dialog } from './reading.ts';
+import { recognize, recognized } from './recognizers.ts';
+import { argument, dialogFor, inParent, stackArguments } from './stack.ts';
+
+function readOptions(node: JsonNode, block: Block, to: Dialog): NamedValue[] {
+  const { reading } = block;
+  const options = field(node, 'options');
+  const pass = (key: string, value: Expression, at = node.at): NamedValue[] => {
+    const values = argument(dialogVariable(reading, to, key, { at }), value);
+    for (const { name } of values) reading.written.add(name);
+    return values;
+  };
+  if (!textField(node, 'options'))
+    return membersOf(options).flatMap(([key, value]) => pass(key, valueProperty(value, block), value.at));
+  const whole = expressionProperty(options, block, literal());
+  return dialogKeys(reading, to).flatMap((key) =>
+    /^_|\./.test(key) ? [] : pass(key, member(whole, key, 'caseless')),
+  );
+}
+
+/** Records whether the message is used up, where the dialog or the bot looks at that. */
+function passMessage(node: JsonNode, block: Block, to: Dialog): Statement[] {
+  const processed = flagProperty(field(node, 'activityProcessed'), block, true);
+  if (!isConstant(processed, true)) to.getsMessage = true;
+  const { used } = block.reading.facts;
+  const matters =
+    (mayTakeFirstMessage(to) && !to.isRoot) ||
+    used.has('turn.activityprocessed') ||
+    used.has('turn.interrupted');
+  return matters ? [keep(turnVariable(block.reading, 'activityProcessed'), processed, node.at)] : [];
+}
+
+/** Clears the dialog's memory and stores the options, which may read what is cleared. */
+function refill(options: NamedValue[], block: Block, dialog: Dialog, node: JsonNode): Statement[] {
+  const held = options.map((option) => ({ ...option, temporary: local(claim(block.taken, 'option')) }));
+  return [
+    ...held.map(({ temporary, value }) => keep(temporary, value, node.at)),
+    ...clearDialog(block.reading, dialog, node.at),
+    ...held.map(({ name, temporary }) => keep({ kind: 'variable', name }, temporary, node.at)),
+  ];
+}
+
+function enter(node: JsonNode, block: Block, to: Dialog, replaces: boolean): Statement[] {
+  const { reading, dialog } = block;
+  const { at } = node;
+  const options = readOptions(node, block, to);
+  const before = passMessage(node, block, to);
+  if (replaces && to === dialog && block.flow === dialog.name) {
+    block.restart.used = true;
+    return [...refill(options, block, to, node), ...before, { kind: 'goto', step: 'start', at }];
+  }
+  if (!reading.final) to.calls.push({ from: dialog, flow: block.flow, replaces });
+  if (to.isRoot) {
+    if (!replaces) return manual(node, block, 'Beginning the root dialog on top of itself is not modelled.');
+    const runs = to.triggers.has('beginDialog')
+      ? literal(true)
+      : equal(flagProperty(field(node, 'activityProcessed'), block, true), literal(false));
+    const idle = whenIdle(reading, to, '').slice(0, -1);
+    return [
+      ...refill(options, block, to, node),
+      ...before,
+      ...when(runs, [callFlow(to.name, to)], idle),
+      { kind: 'end', what: 'flows', at },
+    ];
+  }
+  const args = [...options, ...stackArguments(reading, dialog, to, replaces)];
+  const call = {
+    kind: 'callFlow',
+    flow: to.name,
+    arguments: args.length > 0 ? args : undefined,
+    at,
+  } as const;
+  if (replaces) {
+    if (args.length === 0 && block.flow === dialog.name && !dialog.isRoot && !dialog.triggers.has('error'))
+      return [...before, { kind: 'goto', flow: to.name, at }];
+    const result = dialog.resultIsUsed ? local('result') : undefined;
+    return [
+      ...before,
+      { ...call, result },
+      ...endDialog(reading, dialog, block.flow, result, { at, implied: true }),
+    ];
+  }
+  const place = placeField(node, 'resultProperty', block);
+  if (place?.kind === 'unsupported') return [{ kind: 'evaluate', value: place, at }];
+  const last = reading.facts.used.has('turn.lastresult') ? turnVariable(reading, 'lastResult') : undefined;
+  if (place || last) to.resultIsUsed = true;
+  return [...before, { ...call, result: place ?? last }, ...(place && last ? [keep(last, place, at)] : [])];
+}
+
+function enterNode(node: JsonNode, block: Block, reference: JsonNode, replaces: boolean): Statement[] {
+  const target = resolve(block.reading.project, reference);
+  const name = typeof reference.value === 'string' ? reference.value : undefined;
+  if (!target) return manual(node, block, `The dialog ${name} is not among the project's files.`);
+  if (kindOf(target) === 'AdaptiveDialog')
+    return enter(node, block, dialogFor(block.reading, target, name, block.dialog), replaces);
+  if (replaces || block.open.includes(target) || field(node, 'resultProperty'))
+    return manual(node, block, `Calling a ${kindOf(target)} as a dialog in this way is not modelled.`);
+  return readActions([target], { ...block, open: [...block.open, target] });
+}
+
+/** A computed name can reach the dialogs that some dialog lists; without such a list, any of the project's. */
+function candidatesOf({ reading }: Block): JsonNode[] {
+  const listed = [...reading.dialogs.values()].flatMap((dialog) => listField(dialog.node, 'dialogs'));
+  const named = reading.project.dialogNames.map((value) => ({ value, at: reading.root.node.at }));
+  return (listed.length > 0 ? listed : named).filter((reference) => {
+    const target = resolve(reading.project, reference);
+    return kindOf(target) === 'AdaptiveDialog' && target !== reading.root.node;
+  });
+}
+
+export function beginDialog(replaces: boolean): ActionReader {
+  return (node, block) => {
+    const reference = field(node, 'dialog');
+    if (!reference) return manual(node, block, 'This action names no dialog.');
+    if (!/^=|\$\{/.test(textField(node, 'dialog') ?? '')) return enterNode(node, block, reference, replaces);
+    const name = valueProperty(reference, block);
+    const cases = candidatesOf(block).map((candidate) => ({
+      test: equal(
+        name,
+        literal(textField(resolve(block.reading.project, candidate), 'id') ?? String(candidate.value)),
+      ),
+      then: enterNode(node, block, candidate, replaces),
+    }));
+    return firstOf(
+      cases,
+      [{ kind: 'fail', message: literal('The dialog was not found.'), at: node.at, implied: true }],
+      node.at,
+    );
+  };
+}
+
+/** A dialog that stands among actions is begun without a word on whether the message is used up. */
+export const inlineDialog: ActionReader = (node, block) => {
+  const to = dialogFor(block.reading, node, undefined, block.dialog);
+  to.getsMessage = true;
+  if (mayTakeFirstMessage(to)) block.reading.facts.used.add('turn.activityprocessed');
+  const processed: JsonNode = { value: '=turn.activityProcessed == true', at: node.at };
+  return enter(
+    { at: node.at, value: new Map(mayTakeFirstMessage(to) ? [['activityProcessed', processed]] : []) },
+    block,
+    to,
+    false,
+  );
+};
+
+export const repeatDialog: ActionReader = (node, block) => {
+  const { reading, dialog } = block;
+  const repeat = enter(node, block, dialog, true);
+  const allowed = flagProperty(field(node, 'allowLoop'), block, false);
+  if (isConstant(allowed, true)) return repeat;
+  const repeated = turnVariable(reading, `repeated_${dialog.name}`);
+  const loop: Statement = {
+    kind: 'fail',
+    message: literal(`Recursive loop detected, ${dialog.id} cannot be repeated twice in one turn.`),
+    at: node.at,
+    implied: true,
+  };
+  return [
+    ...when(equal(repeated, literal(true)), when(allowed, [], [loop]), [], node.at),
+    keep(repeated, literal(true), node.at),
+    ...repeat,
+  ];
+};
+
+export const endDialogAction: ActionReader = (node, block) => {
+  const value = field(node, 'value') && valueProperty(field(node, 'value'), block);
+  return endDialog(block.reading, block.dialog, block.flow, value, { at: node.at });
+};
+
+export const cancelAllDialogs: ActionReader = (node, block) => {
+  const { reading, dialog } = block;
+  const event = textField(node, 'eventName') ?? 'cancelDialog';
+  if (
+    /^=|\$\{/.test(event) ||
+    !isConstant(flagProperty(field(node, 'activityProcessed'), block, true), true)
+  ) {
+    return manual(
+      node,
+      block,
+      'Cancelling with a computed event, or without using up the message, is not modelled.',
+    );
+  }
+  // A dialog that handles the event stays. What ran on top of it is left once its handler is done.
+  const stops = inParent(reading, dialog, (parent) =>
+    offerEvent(reading, parent, event, true, (owner) => whenIdle(reading, owner, ''), []),
+  );
+  const told =
+    stops.length > 0
+      ? announce(reading, literal(event), valueProperty(field(node, 'eventValue'), block))
+      : [];
+  return [...told, ...stops, ...endDialog(reading, reading.root, '', undefined, { at: node.at })];
+};
+
+/** Ends the dialog together with the list of actions that began it. */
+export const cancelDialog: ActionReader = (node, block) => {
+  const { reading, dialog } = block;
+  const [call] = dialog.calls;
+  if (dialog.isRoot || !call) return endDialog(reading, dialog, block.flow, undefined, { at: node.at });
+  if (dialog.calls.some(({ flow, replaces }) => replaces || flow !== call.flow))
+    return manual(
+      node,
+      block,
+      'CancelDialog in a dialog that is begun from several triggers is not modelled.',
+    );
+  return call.flow === call.from.name
+    ? whenIdle(reading, call.from, '')
+    : [{ kind: 'return', from: call.flow, at: node.at }];
+};
+
+export const editActions: ActionReader = (node, block) => {
+  const { reading, dialog } = block;
+  const actions = (): Statement[] =>
+    readActions(listField(node, 'actions'), { ...block, labels: new Map(), inLoop: false });
+  switch (textField(node, 'changeType')?.toLowerCase() ?? 'insertactions') {
+    case 'insertactions':
+      return actions();
+    case 'appendactions':
+      dialog.appended.add(node);
+      return [
+        {
+          kind: 'set',
+          target: appendedFlag(reading, dialog, [...dialog.appended].indexOf(node)),
+          value: literal(true),
+          at: node.at,
+        },
+      ];
+    case 'replacesequence':
+      return [...actions(), ...whenIdle(reading, dialog, '')];
+    case 'endsequence':
+      return whenIdle(reading, dialog, '');
+    default:
+      return manual(node, block, 'This change type of EditActions is not modelled.');
+  }
+};
+
+/** The events through which a bot runs its recogniser or its intent triggers again. */
+function emitOwnEvent(
+  event: string,
+  value: () => Expression,
+  bubbles: boolean,
+  block: Block,
+  node: JsonNode,
+): Statement[] | undefined {
+  const { reading, dialog } = block;
+  if (event === 'recognizeUtterance') return recognize(reading, dialog);
+  if (event === 'activityReceived') {
+    if (!/^=\s*turn\.activity\s*$/i.test(textField(node, 'eventValue') ?? ''))
+      return manual(node, block, 'activityReceived with a value other than turn.activity is not modelled.');
+    if (bubbles) return interrupt(reading, dialog, local('handled'));
+    return [
+      callFlow(
+        helperFlow(reading, dialog, 'message', () => offerMessage(reading, dialog, [])),
+        dialog,
+      ),
+    ];
+  }
+  if (event !== 'recognizedIntent') return undefined;
+  const result = local(claim(block.taken, 'recognition'));
+  const intent = recognized(reading, 'intent');
+  const part = (source: string): Expression => formula(source, { result, intent }, block);
+  return [
+    keep(result, value()),
+    keep(intent, part('first(core.keys(result.intents ?? {}))')),
+    keep(recognized(reading, 'score'), part("result.intents[intent ?? ''].score")),
+    keep(recognized(reading, 'entities'), part('result.entities')),
+    callFlow(
+      helperFlow(reading, dialog, 'intent', () => firstOf(intentCases(reading, dialog, undefined, true), [])),
+      dialog,
+    ),
+  ];
+}
+
+export const emitEvent: ActionReader = (node, block) => {
+  const { reading, dialog } = block;
+  const name = valueProperty(field(node, 'eventName'), block);
+  const value = (): Expression => valueProperty(field(node, 'eventValue'), block, false);
+  const bubbles = truthy(flagProperty(field(node, 'bubbleEvent'), block, false), 'scalar');
+  const path = textField(node, 'handledProperty') ?? 'turn.eventHandled';
+  const isRead = path !== 'turn.eventHandled' || reading.facts.used.has('turn.eventhandled');
+  const handled = isRead ? placeField(node, 'handledProperty', block, path) : undefined;
+  const note = (outcome: boolean): Statement[] =>
+    handled?.kind === 'variable' || handled?.kind === 'member'
+      ? [keep(handled, literal(outcome), node.at)]
+      : [];
+  const emit = (event: string, bubbling: boolean): Statement[] =>
+    emitOwnEvent(event, value, bubbling, block, node) ?? [
+      ...(reading.facts.used.has('turn.dialogevent') ? announce(reading, literal(event), value()) : []),
+      ...note(true),
+      ...offerEvent(reading, dialog, event, bubbling, () => [], note(false)),
+    ];
+  const emitNamed = (event: string): Statement[] =>
+    bubbles.kind === 'literal'
+      ? emit(event, bubbles.value === true)
+      : when(bubbles, emit(event, true), emit(event, false));
+  const events = new Set(
+    [...reading.dialogs.values()].flatMap((other) =>
+      name.kind === 'literal'
+        ? []
+        : [...other.triggers.keys()].filter(
+            (event) => /^[^:]+$/.test(event) && !/^(?:beginDialog|error)$/.test(event),
+          ),
+    ),
+  );
+  const body =
+    name.kind === 'literal'
+      ? emitNamed(String(name.value))
+      : firstOf(
+          [...events].map((event) => ({ test: equal(name, literal(event)), then: emitNamed(event) })),
+          note(false),
+        );
+  // The call of the handler is the transition that the author wrote.
+  return body.map((statement) =>
+    statement.kind === 'callFlow' ? { ...statement, at: node.at, implied: undefined } : statement,
+  );
+};

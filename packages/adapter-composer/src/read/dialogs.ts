@@ -1,0 +1,283 @@
+import {
+  type Expression,
+  type Flow,
+  literal,
+  local,
+  member,
+  type Node,
+  type Trigger as Start,
+  type Statement,
+} from '@botferry/core';
+import { field, kindOf, listField, textField } from '../syntax/json.ts';
+import { readActions } from './actions.ts';
+import {
+  callFlow,
+  casesFor,
+  firstMention,
+  helperFlow,
+  interrupt,
+  listenOnce,
+  offerMessage,
+  offerUnknown,
+  runHandler,
+} from './dispatch.ts';
+import { all, equal, firstOf, isConstant, isPresent, keep, orElse, record, when } from './forms.ts';
+import { alwaysEnds, clearDialog, dialogVariable, lastMessage, turnVariable } from './memory.ts';
+import { flagProperty, pathProperty } from './properties.ts';
+import {
+  type Block,
+  blockOf,
+  type Dialog,
+  type Reading,
+  scopeOf,
+  type Trigger,
+  unsupported,
+} from './reading.ts';
+import { hasPatterns, recognize } from './recognizers.ts';
+import { eventNameIn, testOf } from './triggers.ts';
+
+const flag = (reading: Reading, dialog: Dialog, key: string): Expression =>
+  dialogVariable(reading, dialog, key, { implied: true });
+const endsWhenIdle = (reading: Reading, dialog: Dialog): Expression =>
+  flagProperty(field(dialog.node, 'autoEndDialog'), scopeOf(reading, dialog), true);
+const implied = ({ node }: Dialog): Node => ({ at: node.at, implied: true });
+
+export function appendedFlag(reading: Reading, dialog: Dialog, index: number): Expression {
+  return flag(reading, dialog, `_appended${index + 1}`);
+}
+
+/** Ends the dialog from the flow named `from`, which is its own or runs on top of it. */
+export function endDialog(
+  reading: Reading,
+  dialog: Dialog,
+  from: string,
+  value: Expression | undefined,
+  node: Node,
+): Statement[] {
+  if (dialog.isRoot)
+    return [
+      ...(alwaysEnds(dialog) ? [] : clearDialog(reading, dialog, dialog.node.at)),
+      { ...node, kind: 'end', what: 'flows' },
+    ];
+  const result = dialog.resultIsUsed ? orElse(value ?? literal(), literal(null)) : undefined;
+  return [{ ...node, kind: 'return', value: result, from: from === dialog.name ? undefined : dialog.name }];
+}
+
+function endNaturally(reading: Reading, dialog: Dialog, from: string): Statement[] {
+  if (from === dialog.name && (dialog.isRoot ? alwaysEnds(dialog) : !dialog.resultIsUsed)) return [];
+  const path = {
+    value: textField(dialog.node, 'defaultResultProperty') ?? 'dialog.result',
+    at: dialog.node.at,
+  };
+  const value = dialog.resultIsUsed ? pathProperty(path, scopeOf(reading, dialog), false) : undefined;
+  return endDialog(reading, dialog, from, value, implied(dialog));
+}
+
+/** What follows once the dialog has no actions left: it ends, or waits for a message that one of its triggers takes. */
+export function whenIdle(reading: Reading, dialog: Dialog, from: string): Statement[] {
+  const ends = endsWhenIdle(reading, dialog);
+  const busy = reading.facts.used.has('haspendingactions')
+    ? [keep(flag(reading, dialog, '_busy'), literal())]
+    : [];
+  if (isConstant(ends, true)) return endNaturally(reading, dialog, from);
+  if (dialog.isRoot)
+    return when(ends, endNaturally(reading, dialog, ''), [
+      ...busy,
+      ...(from === dialog.name ? [] : [{ ...implied(dialog), kind: 'end', what: 'flows' } as const]),
+    ]);
+  const listen = helperFlow(reading, dialog, 'listen', (name) => {
+    const body = [
+      ...when(ends, endNaturally(reading, dialog, name)),
+      ...busy,
+      { ...implied(dialog), kind: 'wait' } as const,
+      ...guarded(reading, dialog, listenOnce(reading, dialog)),
+    ];
+    return [
+      { ...implied(dialog), kind: 'while', condition: { ...implied(dialog), when: literal(true) }, body },
+    ];
+  });
+  return [callFlow(listen, dialog)];
+}
+
+/** The work, then any appended actions, under the dialog's error triggers. */
+function guarded(reading: Reading, dialog: Dialog, work: Statement[]): Statement[] {
+  const appended = [...dialog.appended].flatMap((node, index) => {
+    const flow = helperFlow(reading, dialog, `appended${index + 1}`, (name) =>
+      readActions(listField(node, 'actions'), blockOf(reading, dialog, name)),
+    );
+    const pending = appendedFlag(reading, dialog, index);
+    return when(isPresent(pending), [keep(pending, literal()), callFlow(flow, dialog)]);
+  });
+  const body = [...work, ...appended];
+  if (!dialog.triggers.has('error') || body.length === 0) return body;
+  const message = member({ kind: 'given', name: 'error' }, 'message', 'optional');
+  const error = record([
+    ['name', literal('DialogContextError')],
+    ['message', message],
+  ]);
+  const again: Statement = { ...implied(dialog), kind: 'fail', message };
+  return [
+    {
+      ...implied(dialog),
+      kind: 'try',
+      body,
+      handler: [
+        ...announce(reading, literal('error'), error),
+        ...firstOf(casesFor(reading, dialog, 'error'), [again]),
+      ],
+    },
+  ];
+}
+
+/** Fills `turn.dialogEvent`, as far as anything reads it. */
+export function announce(reading: Reading, name: Expression, value: Expression): Statement[] {
+  const { used } = reading.facts;
+  return Object.entries({ name, value }).flatMap(([key, held]) =>
+    used.has(`turn.dialogevent.${key}`) ? [keep(turnVariable(reading, `dialogEvent.${key}`), held)] : [],
+  );
+}
+
+function readHandler({ node, event }: Trigger, block: Block): Statement[] {
+  const { reading, dialog } = block;
+  const busy = reading.facts.used.has('haspendingactions')
+    ? [keep(flag(reading, dialog, '_busy'), literal(true))]
+    : [];
+  return [
+    ...busy,
+    ...readActions(listField(node, 'actions'), {
+      ...block,
+      activityType: /^activity:(.*)/.exec(event)?.[1] ?? 'message',
+    }),
+  ];
+}
+
+/** Whether the dialog may hand the message that began it to its own triggers. */
+export function mayTakeFirstMessage(dialog: Dialog): boolean {
+  return (
+    Boolean(dialog.getsMessage) &&
+    !dialog.triggers.get('beginDialog')?.some(({ node }) => !textField(node, 'condition'))
+  );
+}
+
+function readOwnFlow(reading: Reading, dialog: Dialog): Statement[] {
+  const block = blockOf(reading, dialog, dialog.name);
+  const offer = (): Statement[] => offerMessage(reading, dialog, offerUnknown(reading, dialog));
+  const begins = casesFor(reading, dialog, 'beginDialog', (trigger) => readHandler(trigger, block));
+  let otherwise: Statement[] = [];
+  if (dialog.isRoot && begins.length === 0) otherwise = offer();
+  else if (mayTakeFirstMessage(dialog)) {
+    const fresh = equal(turnVariable(reading, 'activityProcessed'), literal(true), '!=');
+    otherwise = when(all(fresh, isPresent(lastMessage(reading))), offer());
+  }
+  let work = firstOf(begins, otherwise, dialog.node.at);
+  if (dialog.isRoot && begins.length > 0 && !alwaysEnds(dialog)) {
+    const started = flag(reading, dialog, '_started');
+    work = when(isPresent(started), offer(), [keep(started, literal(true)), ...work]);
+  }
+  const body = [...guarded(reading, dialog, work), ...whenIdle(reading, dialog, dialog.name)];
+  return block.restart.used ? [{ ...implied(dialog), kind: 'step', name: 'start', body }] : body;
+}
+
+/** Whether the root does nothing but pick a trigger by what the platform recognised, which the model's own triggers can do. */
+function onlyRoutes(reading: Reading, root: Dialog): boolean {
+  const special = ['', 'beginDialog', 'error', 'activity:message', 'intent:None'].some((event) =>
+    root.triggers.has(event),
+  );
+  const fixedEnd =
+    endsWhenIdle(reading, root).kind === 'literal' && !reading.facts.used.has('haspendingactions');
+  return !special && fixedEnd && !hasPatterns(reading) && root.appended.size === 0 && root.calls.length === 0;
+}
+
+function startOf(reading: Reading, trigger: Trigger, start: Start): Start {
+  const { root } = reading;
+  const test = testOf(trigger, root.triggers.get(trigger.event) ?? [], scopeOf(reading, root));
+  const { at } = trigger.node;
+  return {
+    ...start,
+    at,
+    condition: isConstant(test, true)
+      ? undefined
+      : { when: test, at, implied: !firstMention(reading, trigger) || undefined },
+  };
+}
+
+/** Activities other than messages reach the root as the model's greeting and events. */
+function addActivityFlows(reading: Reading, root: Dialog): void {
+  for (const [event, triggers] of root.triggers) {
+    const type = /^activity:(.*)/.exec(event)?.[1];
+    if (type === undefined || type === 'message') continue;
+    const greets = type === 'conversationUpdate' && !root.triggers.has('beginDialog');
+    const groups = type === 'event' ? triggers.map((trigger) => [trigger]) : [triggers];
+    for (const [trigger] of groups) {
+      if (!trigger) continue;
+      const name = type === 'event' ? eventNameIn(trigger.node) : type;
+      const work =
+        type === 'event' && name ? runHandler(trigger) : firstOf(casesFor(reading, root, event), []);
+      const flow = helperFlow(reading, root, `on_${name ?? type}`, () => [
+        ...guarded(reading, root, work),
+        ...(greets ? whenIdle(reading, root, root.name) : []),
+      ]);
+      const made = reading.bot.flows.findLast((other) => other.name === flow);
+      const [only, more] = made?.body ?? [];
+      // A flow that would only call one handler gives way to it.
+      const direct =
+        only?.kind === 'callFlow' && !more
+          ? reading.bot.flows.find((other) => other.name === only.flow)
+          : undefined;
+      if (direct && made) reading.bot.flows.splice(reading.bot.flows.indexOf(made), 1);
+      (direct ?? made)?.triggers.push({
+        on: greets ? 'greeting' : 'event',
+        name: greets ? undefined : name,
+        at: trigger.node.at,
+      });
+    }
+  }
+}
+
+/** Adds the dialog's own flow, and one for each of its other triggers. */
+export function readDialog(reading: Reading, dialog: Dialog): void {
+  const { flows } = reading.bot;
+  const designer = field(dialog.node, '$designer');
+  const own: Flow = {
+    name: dialog.name,
+    description: textField(designer, 'description'),
+    triggers: [],
+    body: [],
+    at: dialog.node.at,
+  };
+  const routes = dialog.isRoot && reading.final && onlyRoutes(reading, dialog);
+  if (!routes) flows.push(own);
+  for (const trigger of [...dialog.triggers.values()].flat()) {
+    const { node, event } = trigger;
+    if (event === 'beginDialog') continue;
+    const flow: Flow = {
+      name: trigger.flow,
+      label: textField(field(node, '$designer'), 'name'),
+      triggers: [],
+      body: [],
+      at: node.at,
+    };
+    flows.push(flow);
+    flow.body = readHandler(trigger, blockOf(reading, dialog, flow.name));
+    if (event === '' || (!dialog.isRoot && /^activity:(?!message$)/.test(event))) {
+      const value = unsupported(
+        reading,
+        node.at,
+        `The trigger ${kindOf(node)} is not modelled${event ? ' outside the root dialog' : ''}.`,
+      );
+      // Nothing says when it would fire, so the dialog as a whole cannot be trusted.
+      own.body.push({ kind: 'evaluate', value, at: node.at });
+    }
+    if (!routes) continue;
+    if (event === 'unknownIntent') flow.triggers.push(startOf(reading, trigger, { on: 'message' }));
+    else if (event.startsWith('intent:') && dialog.recognizers.length > 0)
+      flow.triggers.push(startOf(reading, trigger, { on: 'intent', name: event.slice('intent:'.length) }));
+  }
+  if (routes) recognize(reading, dialog);
+  else own.body.push(...readOwnFlow(reading, dialog));
+  if (!reading.final) interrupt(reading, dialog, local('handled'));
+  if (!dialog.isRoot) return;
+  own.triggers.push({ on: 'message', at: own.at });
+  if (dialog.triggers.has('beginDialog')) own.triggers.push({ on: 'greeting', at: own.at });
+  addActivityFlows(reading, dialog);
+}

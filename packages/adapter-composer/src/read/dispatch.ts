@@ -1,0 +1,182 @@
+import { type Expression, literal, local, type Statement } from '@botferry/core';
+import { all, any, equal, firstOf, keep, when } from './forms.ts';
+import { turnVariable } from './memory.ts';
+import { claim, type Dialog, type Reading, remember, scopeOf, type Trigger } from './reading.ts';
+import { recognize, recognized } from './recognizers.ts';
+import { ancestorsOf, inParent } from './stack.ts';
+import { isAuthored, testOf } from './triggers.ts';
+
+type Case = Parameters<typeof firstOf>[0][number];
+type Run = (trigger: Trigger) => Statement[];
+
+export const callFlow = (flow: string, { node }: Dialog | Trigger, result?: Expression): Statement => ({
+  kind: 'callFlow',
+  flow,
+  result,
+  at: node.at,
+  implied: true,
+});
+export const runHandler: Run = (trigger) => [callFlow(trigger.flow, trigger)];
+
+/** A trigger's condition is tested in several places, but is one item. */
+export function firstMention(reading: Reading, trigger: Trigger): boolean {
+  const key = `mentioned ${trigger.flow}`;
+  const first = isAuthored(trigger) && !reading.made.has(key);
+  reading.made.set(key, true);
+  return first;
+}
+
+/** One case for each of the dialog's triggers for the event. */
+export function casesFor(
+  reading: Reading,
+  dialog: Dialog,
+  event: string,
+  run = runHandler,
+  guard: Expression = literal(true),
+): Case[] {
+  const rivals = dialog.triggers.get(event) ?? [];
+  const scope = { ...scopeOf(reading, dialog), activityType: /^activity:(.*)/.exec(event)?.[1] ?? 'message' };
+  return rivals.map((trigger) => ({
+    test: all(guard, testOf(trigger, rivals, scope)),
+    then: run(trigger),
+    authored: firstMention(reading, trigger) ? trigger.node.at : undefined,
+  }));
+}
+
+/** A dialog without a recogniser sees only `None`, unless an event brings it an intent. */
+export function intentCases(
+  reading: Reading,
+  dialog: Dialog,
+  run = runHandler,
+  recognizes = dialog.recognizers.length > 0,
+): Case[] {
+  return [...dialog.triggers.keys()].flatMap((event) => {
+    if (!event.startsWith('intent:')) return [];
+    const name = event.slice('intent:'.length);
+    if (!recognizes) return name === 'None' ? casesFor(reading, dialog, event, run) : [];
+    const intent = recognized(reading, 'intent');
+    const test = equal(intent, literal(name));
+    return casesFor(
+      reading,
+      dialog,
+      event,
+      run,
+      name === 'None' ? any(equal(intent, literal(null)), test) : test,
+    );
+  });
+}
+
+/** Offers the message to the dialog's own triggers. */
+export function offerMessage(
+  reading: Reading,
+  dialog: Dialog,
+  otherwise: Statement[],
+  run = runHandler,
+): Statement[] {
+  const { at } = dialog.node;
+  const byIntent = [
+    ...recognize(reading, dialog),
+    ...firstOf(intentCases(reading, dialog, run), otherwise, at),
+  ];
+  return firstOf(casesFor(reading, dialog, 'activity:message', run), byIntent, at);
+}
+
+export function offerUnknown(reading: Reading, dialog: Dialog): Statement[] {
+  return firstOf(casesFor(reading, dialog, 'unknownIntent'), [], dialog.node.at);
+}
+
+/** A flow that the lowering adds to a dialog, made when it is first called. */
+export function helperFlow(
+  reading: Reading,
+  dialog: Dialog,
+  purpose: string,
+  body: (name: string) => Statement[],
+): string {
+  const key = `flow ${dialog.name} ${purpose}`;
+  const known = reading.made.has(key);
+  const name = remember(reading, key, () => claim(reading.names, `${dialog.name}_${purpose}`));
+  if (!known)
+    reading.bot.flows.push({ name, triggers: [], body: body(name), at: dialog.node.at, implied: true });
+  return name;
+}
+
+const takesMessages = ({ triggers, recognizers }: Dialog): boolean =>
+  triggers.has('activity:message') ||
+  [...triggers.keys()].some((event) =>
+    recognizers.length > 0 ? event.startsWith('intent:') : event === 'intent:None',
+  );
+
+export const canBeInterrupted = (dialog: Dialog): boolean =>
+  takesMessages(dialog) || [...ancestorsOf(dialog)].some(takesMessages);
+export const tracksInterruptions = (reading: Reading): boolean => reading.facts.used.has('turn.interrupted');
+
+const give = (value: Expression, { node }: Dialog): Statement => ({
+  kind: 'return',
+  value,
+  at: node.at,
+  implied: true,
+});
+
+/** Offers the message to the dialog and then to those below it, and stores in `handled` whether one took it. */
+export function interrupt(reading: Reading, dialog: Dialog, handled: Expression): Statement[] {
+  if (!canBeInterrupted(dialog)) return [];
+  if (!takesMessages(dialog) && dialog.parents.size < 2)
+    return inParent(reading, dialog, (parent) => interrupt(reading, parent, handled));
+  const flow = helperFlow(reading, dialog, 'interrupt', () => {
+    const mark = tracksInterruptions(reading)
+      ? [keep(turnVariable(reading, 'interrupted'), literal(true))]
+      : [];
+    const run: Run = (trigger) => [...mark, ...runHandler(trigger), give(literal(true), dialog)];
+    return [
+      ...offerMessage(reading, dialog, [], run),
+      ...interruptParent(reading, dialog, local('handled')),
+      give(equal(local('handled'), literal(true)), dialog),
+    ];
+  });
+  return [callFlow(flow, dialog, handled)];
+}
+
+export function interruptParent(reading: Reading, dialog: Dialog, handled: Expression): Statement[] {
+  return inParent(reading, dialog, (parent) => interrupt(reading, parent, handled));
+}
+
+/** Offers an event to the dialog and, if it bubbles, to those below. `then` follows a handler; `otherwise`, none. */
+export function offerEvent(
+  reading: Reading,
+  dialog: Dialog,
+  event: string,
+  bubbles: boolean,
+  then: (owner: Dialog) => Statement[],
+  otherwise: Statement[],
+  seen: Dialog[] = [],
+): Statement[] {
+  const reaches = bubbles && [...ancestorsOf(dialog)].some((ancestor) => ancestor.triggers.has(event));
+  const further = reaches
+    ? inParent(
+        reading,
+        dialog,
+        (parent) =>
+          seen.includes(parent)
+            ? otherwise
+            : offerEvent(reading, parent, event, true, then, otherwise, [...seen, dialog]),
+        otherwise,
+      )
+    : otherwise;
+  return firstOf(
+    casesFor(reading, dialog, event, (trigger) => [...runHandler(trigger), ...then(dialog)]),
+    further,
+    dialog.node.at,
+  );
+}
+
+/** The statements that take the next message while the dialog has nothing to do. */
+export function listenOnce(reading: Reading, dialog: Dialog): Statement[] {
+  const handled = local('handled');
+  const bubbled = interruptParent(reading, dialog, handled);
+  const unknown = offerUnknown(reading, dialog);
+  const otherwise =
+    bubbled.length === 0
+      ? unknown
+      : [keep(handled, literal(false)), ...bubbled, ...when(equal(handled, literal(false)), unknown)];
+  return offerMessage(reading, dialog, otherwise);
+}

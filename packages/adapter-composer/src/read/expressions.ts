@@ -1,0 +1,179 @@
+import {
+  type Arithmetic,
+  BLANK_PRINT,
+  type Expression,
+  finding,
+  literal,
+  local,
+  member,
+  type Order,
+  type Over,
+  type TruthRule,
+  truthy,
+} from '@botferry/core';
+import type { Syntax } from '../syntax/expression.ts';
+import { all, any, choose, equal, isPresent, list, orElse, record, text } from './forms.ts';
+import { callCore, callHelper, callLibrary } from './functions.ts';
+import { asValue, type Reached, reachKey, reachName } from './memory.ts';
+import { report, type Scope, unsupported } from './reading.ts';
+import { callSpecial } from './special-functions.ts';
+import { negate, orFalse } from './swallow.ts';
+import { callTemplate } from './templates.ts';
+
+type Call = Extract<Syntax, { kind: 'call' }>;
+
+/** Functions that are other names for operators. */
+const ALIASES = new Map(
+  Object.entries({
+    add: '+',
+    sub: '-',
+    mul: '*',
+    div: '/',
+    mod: '%',
+    exp: '^',
+    equals: '==',
+    less: '<',
+    lessOrEquals: '<=',
+    greater: '>',
+    greaterOrEquals: '>=',
+    and: '&&',
+    or: '||',
+    not: '!',
+    concat: '&',
+    coalesce: '??',
+    select: 'foreach',
+  }),
+);
+const ITERATIONS = new Map<string, Over['operation']>([
+  ['foreach', 'map'],
+  ['where', 'filter'],
+  ['any', 'some'],
+  ['all', 'every'],
+]);
+
+export function readExpression(tree: Syntax, scope: Scope): Expression {
+  return asValue(reach(tree, scope), scope, scope.locate(tree.offset));
+}
+
+/** The expression as a test in which a failure counts as false. */
+export function readTest(tree: Syntax, scope: Scope, rule: TruthRule = 'absent'): Expression {
+  const test = truthy(readExpression(tree, scope), rule);
+  return scope.trusted ? test : orFalse(test, scope);
+}
+
+/** `inPath`: Composer looks a whole path up at once, so an index before a dot never fails. */
+export function reach(tree: Syntax, scope: Scope, inPath = false): Reached {
+  const at = scope.locate(tree.offset);
+  switch (tree.kind) {
+    case 'constant':
+      return literal(tree.value);
+    case 'name':
+      return reachName(tree.name, scope, at);
+    case 'member':
+    case 'index': {
+      const object = reach(tree.of, scope, inPath || tree.kind === 'member');
+      const key = tree.kind === 'member' ? literal(tree.name) : readExpression(tree.index, scope);
+      const fixed = key.kind === 'literal' ? key.value : undefined;
+      if (object.kind === 'namespace' && typeof fixed === 'string') return reachKey(object, fixed, scope, at);
+      return member(
+        asValue(object, scope, at),
+        key,
+        inPath && typeof fixed === 'number' ? 'optional' : 'caseless',
+      );
+    }
+    case 'record':
+      return record(tree.entries.map(([name, value]) => [name, readExpression(value, scope)]));
+    case 'interpolation':
+      return text(
+        tree.parts.map((part) => (typeof part === 'string' ? part : readExpression(part, scope))),
+        BLANK_PRINT,
+      );
+    case 'call':
+      return readCall(tree, scope);
+    case 'invalid':
+      report(scope.reading, finding('error', 'syntax-error', at, tree.message, 'Correct the expression.'));
+      return { kind: 'unsupported', reason: tree.message, text: tree.source };
+  }
+}
+
+function readCall(call: Call, scope: Scope): Expression {
+  const name = ALIASES.get(call.name) ?? call.name;
+  const lazy = readLogic(name, call.args, scope) ?? readIteration(name, call.args, scope);
+  if (lazy) return lazy;
+  const reached = call.args.map((arg) => reach(arg, scope));
+  const at = scope.locate(call.offset);
+  // A built-in function wins over a template of the same name, but a template may take a whole scope.
+  const early = reached.some((arg) => arg.kind === 'namespace')
+    ? callTemplate(call.name, reached, scope)
+    : undefined;
+  if (early) return early;
+  const args = reached.map((arg) => asValue(arg, scope, at));
+  if (scope.trusted && name.startsWith('core.')) return callCore(name.slice('core.'.length), args);
+  return (
+    readOperator(name, args, scope) ??
+    callLibrary(name, args, scope) ??
+    callSpecial(name, args, scope) ??
+    callTemplate(call.name, args, scope) ??
+    unsupported(
+      scope.reading,
+      at,
+      `${call.name}() with ${args.length} argument(s) is neither a template of this dialog nor a function that Botferry knows.`,
+    )
+  );
+}
+
+function readLogic(name: string, args: Syntax[], scope: Scope): Expression | undefined {
+  const [first, second, third] = args;
+  if (!first) return undefined;
+  if (name === '&&') return all(...args.map((arg) => readTest(arg, scope)));
+  if (name === '||') return any(...args.map((arg) => readTest(arg, scope)));
+  if (name === '!' && !second) return negate(readTest(first, scope));
+  if (name !== 'if' || !second || !third) return undefined;
+  return choose(readTest(first, scope), readExpression(second, scope), readExpression(third, scope));
+}
+
+function readIteration(
+  name: string,
+  [source, iterator, step]: Syntax[],
+  scope: Scope,
+): Expression | undefined {
+  const operation = ITERATIONS.get(name);
+  if (!operation || !source || iterator?.kind !== 'name' || !step) return undefined;
+  const items = readExpression(source, scope);
+  const inner = {
+    ...scope,
+    locals: new Map(scope.locals).set(iterator.name.toLowerCase(), local(iterator.name)),
+  };
+  const body = operation === 'map' ? readExpression(step, inner) : readTest(step, inner);
+  const isList =
+    scope.trusted ||
+    items.kind === 'list' ||
+    items.kind === 'over' ||
+    (items.kind === 'variable' && scope.reading.facts.lists.has(items.name));
+  // Filtering a record gives a record, which the model cannot build; it fails instead.
+  const elements = isList || operation === 'filter' ? items : callHelper('elements', [items], scope);
+  return { kind: 'over', operation, list: elements, item: iterator.name, body };
+}
+
+const isText = (value: Expression): boolean =>
+  value.kind === 'template' || (value.kind === 'literal' && typeof value.value === 'string');
+
+function readOperator(name: string, args: Expression[], scope: Scope): Expression | undefined {
+  if (name === 'createArray') return list(args);
+  const [left, right] = args;
+  if (!left) return undefined;
+  const compared = (test: Expression): Expression => (scope.trusted ? test : orFalse(test, scope, args));
+  if (name === 'exists' && !right) return compared(isPresent(left));
+  if (name === '??') return args.reduce(orElse);
+  if (name === '&') {
+    if (args.slice(0, 2).some(isText)) return text(args, BLANK_PRINT);
+    return args.reduce((joined, next) => callHelper('concatenate', [joined, next], scope));
+  }
+  if (!right) return undefined;
+  if (name === '==' || name === '!=') return compared(equal(left, right, name));
+  if (/^[<>]=?$/.test(name))
+    return compared({ kind: 'order', operator: name as Order['operator'], left, right, rule: 'lenient' });
+  if (!/^[-+*/%^]$/.test(name)) return undefined;
+  const operator = (name === '^' ? '**' : name) as Arithmetic['operator'];
+  return args.reduce((a, b) => ({ kind: 'arithmetic', operator, left: a, right: b, rule: 'whole' }));
+}

@@ -1,0 +1,120 @@
+import {
+  BLANK_PRINT,
+  builtIn,
+  conditional,
+  type Expression,
+  type Json,
+  literal,
+  type Position,
+  type PrintRule,
+  type Statement,
+  template,
+  visitExpression,
+} from '@botferry/core';
+
+// Short ways to build model nodes under Composer's rules. Those that test fold constants away.
+
+/** Language generation prints a stored null, though not a missing value. */
+export const LG_PRINT: PrintRule = { ...BLANK_PRINT, null: 'null' };
+
+export function equal(left: Expression, right: Expression, operator: '==' | '!=' = '=='): Expression {
+  if (left.kind === 'literal' && right.kind === 'literal' && typeof left.value === 'string') {
+    return literal((left.value === right.value) === (operator === '=='));
+  }
+  return { kind: 'equality', operator, left, right, rule: 'near' };
+}
+
+export const isPresent = (value: Expression): Expression => equal(value, literal(null), '!=');
+export const isType = (value: Expression, name: string): Expression =>
+  equal(builtIn('typeOf', value), literal(name));
+export const isConstant = (value: Expression, constant: Json): boolean =>
+  value.kind === 'literal' && value.value === constant;
+
+function joinTests(operator: 'and' | 'or', tests: Expression[]): Expression {
+  const neutral = operator === 'and';
+  if (tests.some((test) => isConstant(test, !neutral))) return literal(!neutral);
+  const [first = literal(neutral), ...rest] = tests.filter((test) => !isConstant(test, neutral));
+  return rest.reduce((left, right) => ({ kind: 'logical', operator, left, right, rule: 'absent' }), first);
+}
+
+export const all = (...tests: Expression[]): Expression => joinTests('and', tests);
+export const any = (...tests: Expression[]): Expression => joinTests('or', tests);
+
+export function choose(test: Expression, then: Expression, otherwise: Expression): Expression {
+  if (test.kind === 'literal') return test.value ? then : otherwise;
+  return conditional(test, then, otherwise);
+}
+
+export function orElse(left: Expression, right: Expression): Expression {
+  if (left.kind === 'literal') return left.value === undefined || left.value === null ? right : left;
+  return { kind: 'coalesce', left, right };
+}
+
+export function calculate(left: Expression, operator: '+' | '*', right: Expression): Expression {
+  return { kind: 'arithmetic', operator, left, right, rule: 'whole' };
+}
+
+export function below(left: Expression, right: Expression): Expression {
+  return { kind: 'order', operator: '<', left, right, rule: 'lenient' };
+}
+
+export function record(fields: [string, Expression][]): Expression {
+  return { kind: 'record', fields: fields.map(([name, value]) => ({ name, value })) };
+}
+
+export const list = (items: Expression[]): Expression => ({ kind: 'list', items });
+
+export function constant(value: Json): Expression {
+  if (Array.isArray(value)) return list(value.map(constant));
+  if (typeof value !== 'object' || value === null) return literal(value);
+  return record(Object.entries(value).map(([key, child]) => [key, constant(child)]));
+}
+
+/** Joined text, with fixed text and inner templates merged in. */
+export function text(parts: (string | Expression)[], rule: PrintRule): Expression {
+  const flat = parts.flatMap((part) => {
+    if (typeof part === 'string') return [part];
+    if (part.kind === 'literal' && typeof part.value === 'string') return [part.value];
+    return part.kind === 'template' && part.rule === rule ? part.parts : [part];
+  });
+  const joined = template(flat, rule);
+  return joined.parts.every((part) => typeof part === 'string') ? literal(joined.parts.join('')) : joined;
+}
+
+/** An `if` that the author did not write. */
+export function when(
+  test: Expression,
+  then: Statement[],
+  otherwise: Statement[] = [],
+  at?: Position,
+): Statement[] {
+  return firstOf([{ test, then }], otherwise, at);
+}
+
+export function firstOf(
+  cases: { test: Expression; then: Statement[]; authored?: Position }[],
+  otherwise: Statement[],
+  at?: Position,
+): Statement[] {
+  const possible = cases.filter(({ test, authored }) => authored || !isConstant(test, false));
+  const certain = possible.findIndex(({ test, authored }) => !authored && isConstant(test, true));
+  const rest = possible[certain]?.then ?? otherwise;
+  const open = certain < 0 ? possible : possible.slice(0, certain);
+  if (rest.length === 0 && open.every(({ then, authored }) => then.length === 0 && !authored)) return [];
+  if (open.length === 0) return rest;
+  const branches = open.map(({ test, then, authored }) =>
+    authored ? { when: test, then, at: authored } : { when: test, then, at, implied: true },
+  );
+  return [{ kind: 'if', branches, otherwise: rest.length > 0 ? rest : undefined, at }];
+}
+
+/** An assignment that the author did not write. */
+export function keep(target: Expression, value: Expression, at?: Position): Statement {
+  return { kind: 'set', target, value, at, implied: true };
+}
+
+export function sizeOf(expression: Expression): number {
+  let size = 0;
+  visitExpression(expression, () => size++);
+  return size;
+}

@@ -1,0 +1,182 @@
+export interface Definition {
+  /** In Composer's own syntax, over the parameters `a` to `d`. `core.f` is a built-in of the model. */
+  body: string;
+  /** A test under which the call cannot fail. Without it, nothing simple is known. */
+  safe?: string;
+  number?: boolean;
+}
+
+const total = (body: string): Definition => ({ body, safe: 'true' });
+const onText = (body: string): Definition => ({ body, safe: 'a == null || isString(a)' });
+const numeric = (definition: Definition): Definition => ({ ...definition, number: true });
+const otherwiseFail = (test: string, body: string, wanted: string): Definition => ({
+  body: `if(${test}, ${body}, core.fail('Expected ${wanted}.'))`,
+  safe: test,
+});
+const onList = (body: string): Definition => otherwiseFail('isArray(a)', body, 'a list');
+const shifted = (milliseconds: number): string => `core.isoDate(instant(a) + whole(b) * ${milliseconds})`;
+const TICKS_AT_1970 = '621355968000000000';
+
+/** Composer's functions by `name/arity`, as Microsoft's JavaScript runtime computes them. */
+export function defineLibrary(): Map<string, Definition | string> {
+  return new Map(
+    Object.entries({
+      'isString/1': total("core.typeOf(a) == 'string'"),
+      'isBoolean/1': total("core.typeOf(a) == 'boolean'"),
+      'isArray/1': total('core.isList(a)'),
+      'isInteger/1': total('core.isInteger(a)'),
+      'isFloat/1': total('isNumber(a) && !isInteger(a)'),
+      'isObject/1': total("a != null && core.typeOf(a) == 'object' && !isArray(a)"),
+      'isDateTime/1': total(
+        "isString(a) && core.matches(a, '^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}[.][0-9]{3}Z$', '')",
+      ),
+
+      'string/1': total('if(isNumber(a), grouped(a), `${a}`)'),
+      'int/1': numeric({
+        body: 'if(isString(a), parsed(core.parseInt(a)), if(isNumber(a), core.trunc(a), undefined))',
+        safe: "!isString(a) || core.matches(a, '^\\\\s*[-+]?[0-9]', '')",
+      }),
+      'float/1': numeric({
+        body: 'if(isString(a), parsed(core.parseFloat(a)), if(isNumber(a), a, undefined))',
+      }),
+      'bool/1': total("if(isNumber(a), a != 0, !(isString(a) && core.matches(a, 'false', 'i')) && a)"),
+      'json/1': 'core.fromJson(a)',
+      'jsonStringify/1': 'core.toJson(a)',
+      'uriComponent/1': 'core.encodeUri(a)',
+
+      'length/1': numeric(onText('core.size(asText(a))')),
+      'toUpper/1': onText("core.upper(a ?? '')"),
+      'toLower/1': onText("core.lower(a ?? '')"),
+      'trim/1': onText("core.trim(a ?? '')"),
+      'sentenceCase/1': onText('toUpper(core.slice(asText(a), 0, 1)) + toLower(core.slice(asText(a), 1))'),
+      'titleCase/1': onText(
+        "core.join(foreach(core.splitPattern(toLower(a), '(\\\\w\\\\S*)', ''), word, if(core.matches(word, '^\\\\w', ''), sentenceCase(word), word)), '')",
+      ),
+      'startsWith/2': "core.startsWith(a ?? '', b ?? '')",
+      'endsWith/2': "core.endsWith(a ?? '', b ?? '')",
+      'split/1': "core.split(a ?? '', '')",
+      'split/2': "core.split(a ?? '', b ?? '')",
+      'replace/3': otherwiseFail(
+        'length(b) > 0',
+        "core.join(core.split(a ?? '', b), asText(c))",
+        'text to replace',
+      ).body,
+      'substring/2': "if(a == null, '', substring(a, b, length(a) - b))",
+      'substring/3':
+        "if(a == null, '', if(whole(b) >= 0 && whole(c) >= 0 && b + c <= length(a), core.substring(a, b, b + c), core.fail('The range lies outside the text.')))",
+      'indexOf/2': numeric({
+        body: 'if(isArray(a), core.indexOf(a, b), core.indexOf(asText(a), asText(b)))',
+      }),
+      'lastIndexOf/2': numeric({
+        body: 'if(isArray(a), core.lastIndexOf(a, b), core.lastIndexOf(asText(a), asText(b)))',
+      }),
+      'countWord/1': numeric(onText("core.size(core.splitPattern(trim(a), '\\\\s+', ''))")),
+      'addOrdinal/1':
+        "`${whole(a)}${if(a <= 0, '', if(a % 100 > 10 && a % 100 < 14 || a % 10 == 0 || a % 10 > 3, 'th', ['st', 'nd', 'rd'][a % 10 - 1]))}`",
+      'EOL/0': total("'\\n'"),
+
+      'count/1': numeric({ body: 'if(isString(a), core.size(a), core.length(a))', safe: 'isContainer(a)' }),
+      'empty/1': total("a == null || a == '' || (isArray(a) || isObject(a)) && core.length(a) == 0"),
+      'contains/2': total(
+        "if(isString(a) && isString(b), core.includes(a, b), if(isArray(a), any(a, item, item == b), isString(b) && isObject(a) && core.typeOf(a[b]) != 'undefined'))",
+      ),
+      'first/1': total(
+        'if((isArray(a) || isString(a)) && core.size(a) > 0, if(isArray(a), a[0], core.charAt(a, 0)), undefined)',
+      ),
+      'last/1': total(
+        'if((isArray(a) || isString(a)) && core.size(a) > 0, if(isArray(a), a[core.size(a) - 1], core.slice(a, -1)), undefined)',
+      ),
+      'join/2': { body: 'core.join(a, `${b}`)', safe: 'isArray(a)' },
+      'join/3': onList('if(core.size(a) < 3, join(a, c), `${join(core.slice(a, 0, -1), b)}${c}${last(a)}`)'),
+      'take/2': 'core.slice(a, 0, core.larger(whole(b), 0))',
+      'skip/2': onList('core.slice(a, core.larger(whole(b), 0))').body,
+      'subArray/2': 'subArray(a, b, count(a))',
+      'subArray/3': otherwiseFail(
+        'isArray(a) && isInteger(b) && isInteger(c) && b >= 0 && c >= 0 && b <= core.size(a) && c <= core.size(a)',
+        'core.slice(a, b, c)',
+        'a range within a list',
+      ),
+      'reverse/1': "if(isString(a), core.join(core.reverse(core.split(a, '')), ''), core.reverse(a))",
+      'indicesAndValues/1':
+        "foreach(core.keys(if(isArray(a) || isObject(a), a, core.fail('Expected a list or a record.'))), key, if(isArray(a), {index: core.toNumber(key), value: a[core.toNumber(key)]}, {index: key, value: a[key]}))",
+      'unique/1': onList(
+        'foreach(where(indicesAndValues(a), entry, isArray(entry.value) || isObject(entry.value) || core.indexOf(a, entry.value) == entry.index), entry, entry.value)',
+      ),
+      'union/2': 'unique(core.concat(a, b))',
+      'intersection/2': 'unique(where(a, item, core.includes(b, item)))',
+      'flatten/1': 'flatten(a, 100)',
+      'flatten/2': onList(
+        'if(count(a) == 0, a, core.concat(if(isArray(a[0]), if(b > 1, flatten(a[0], b - 1), a[0]), [a[0]]), flatten(core.slice(a, 1), b)))',
+      ).body,
+      'range/2':
+        "if(b > 0, foreach(core.keys(core.split(core.repeat(' ', b), '')), key, whole(a) + core.toNumber(key)), core.fail('Expected a count above zero.'))",
+      'sum/1': numeric({ body: 'if(count(a) == 1, a[0] * 1, a[0] * 1 + sum(core.slice(a, 1)))' }),
+      'average/1': numeric({ body: 'core.divide(sum(a), count(a))' }),
+      'getProperty/2': total('if(isObject(a) && isString(b), a[b], undefined)'),
+
+      'min/1': numeric({ body: 'core.min(if(isArray(a), a, [a])) * 1' }),
+      'max/1': numeric({ body: 'core.max(if(isArray(a), a, [a])) * 1' }),
+      'min/2': numeric({ body: 'core.smaller(min(a), min(b))' }),
+      'max/2': numeric({ body: 'core.larger(max(a), max(b))' }),
+      'round/1': numeric({ body: 'core.round(a)' }),
+      'round/2': numeric({ body: 'core.divide(core.round(a * 10 ^ b), 10 ^ b)' }),
+      'floor/1': numeric({ body: 'core.floor(a)' }),
+      'ceiling/1': numeric({ body: 'core.ceil(a)' }),
+      'abs/1': numeric({ body: 'core.abs(a)' }),
+      'sqrt/1': numeric({ body: "if(a < 0, core.fail('Expected no negative number.'), core.sqrt(a))" }),
+      'rand/2': numeric({ body: 'whole(a) + core.floor(core.random() * (whole(b) - a))' }),
+
+      'utcNow/0': total('core.isoDate(core.now())'),
+      'addDays/2': shifted(86_400_000),
+      'addHours/2': shifted(3_600_000),
+      'addMinutes/2': shifted(60_000),
+      'addSeconds/2': shifted(1000),
+      'year/1': numeric({ body: "core.datePart(instant(a), 'year')" }),
+      'month/1': numeric({ body: "core.datePart(instant(a), 'month')" }),
+      'dayOfMonth/1': numeric({ body: "core.datePart(instant(a), 'day')" }),
+      'dayOfWeek/1': numeric({ body: "core.datePart(instant(a), 'weekday')" }),
+      'date/1': "core.formatDate(core.isoDate(instant(a)), 'M/dd/yyyy')",
+      'startOfDay/1': 'core.isoDate(instant(a) / 86400000 * 86400000)',
+      'startOfHour/1': 'core.isoDate(instant(a) / 3600000 * 3600000)',
+      'formatDateTime/1': 'core.isoDate(parsed(core.parseDate(a)))',
+      'ticks/1': numeric({ body: `instant(a) * 10000 + ${TICKS_AT_1970}` }),
+      'formatTicks/1': `core.isoDate(core.round(core.divide(a - ${TICKS_AT_1970}, 10000)))`,
+      'formatEpoch/1': 'core.isoDate(a * 1000)',
+      'dateTimeDiff/2': numeric({ body: '(instant(a) - instant(b)) * 10000' }),
+      'ticksToDays/1': numeric({ body: 'core.divide(whole(a), 864000000000)' }),
+      'ticksToHours/1': numeric({ body: 'core.divide(whole(a), 36000000000)' }),
+      'ticksToMinutes/1': numeric({ body: 'core.divide(whole(a), 600000000)' }),
+    }),
+  );
+}
+
+/** Parts of the definitions above and of the reader, which a bot cannot call. */
+export function defineHelpers(): Map<string, Definition | string> {
+  return new Map(
+    Object.entries({
+      'isNumber/1': total("core.typeOf(a) == 'number'"),
+      'isContainer/1': total('isArray(a) || isString(a) || isObject(a)'),
+      'asText/1': otherwiseFail('a == null || isString(a)', "a ?? ''", 'text'),
+      'whole/1': numeric(otherwiseFail('isInteger(a)', 'a', 'a whole number')),
+      'parsed/1': numeric({
+        body: "if(core.isNaN(a), core.fail('The text is not in the expected form.'), a)",
+      }),
+      'instant/1': numeric(
+        otherwiseFail('isDateTime(a)', 'core.parseDate(a)', 'a timestamp such as 2024-01-31T09:30:00.000Z'),
+      ),
+      'grouped/1': total(
+        "core.replacePattern(`${a}`, '(?<![.][0-9]*)([0-9])(?=(?:[0-9]{3})+(?![0-9]))', 'g', '$1,')",
+      ),
+      'concatenate/2': total(
+        'if(a == null && b == null, undefined, if(isArray(a ?? []) && isArray(b ?? []), core.concat(a ?? [], b ?? []), `${a}${b}`))',
+      ),
+      'elements/1': 'if(isObject(a), foreach(core.keys(a), key, {key: key, value: a[key]}), a)',
+      'entriesOf/1': total('if(isArray(a) || isObject(a), indicesAndValues(a), [])'),
+      'firstEntity/1': total('if(isArray(a), if(isArray(first(a)), first(first(a)), first(a)), a)'),
+      'allEntities/1': total('if(a == null || isArray(a), a, [a])'),
+      'choiceValues/1': 'foreach(a ?? [], choice, if(isString(choice), choice, choice.value))',
+      'choiceTitles/1':
+        'foreach(a ?? [], choice, if(isString(choice), choice, choice.action.title ?? choice.value))',
+    }),
+  );
+}

@@ -1,0 +1,266 @@
+import {
+  type Expression,
+  literal,
+  member,
+  type Position,
+  type Role,
+  type Statement,
+  type Variable,
+} from '@botferry/core';
+import { field, membersOf, plain } from '../syntax/json.ts';
+import { choose, constant, equal, orElse, record } from './forms.ts';
+import { callHelper } from './functions.ts';
+import { type Dialog, type Namespace, type Reading, type Scope, unsupported, use } from './reading.ts';
+import { recognized } from './recognizers.ts';
+import { markNumber } from './swallow.ts';
+
+export type Reached = Expression | Namespace;
+
+const SCOPES = new Set([
+  'user',
+  'conversation',
+  'dialog',
+  'turn',
+  'settings',
+  'this',
+  'class',
+  'dialogclass',
+  'dialogcontext',
+]);
+/** Parts of a scope whose keys are variables too. */
+const NESTED = new Set([
+  'dialog.foreach',
+  'turn.activity',
+  'turn.recognized',
+  'turn.recognized.entities',
+  'turn.recognized.intents',
+  'turn.dialogevent',
+]);
+const ROLES = new Map<string, [string, Role]>([
+  ['turn.activity.text', ['turn.activity.text', 'lastMessage']],
+  ['turn.activity.channelid', ['turn.activity.channelId', 'channel']],
+  ['turn.activity.locale', ['turn.locale', 'language']],
+  ['turn.locale', ['turn.locale', 'language']],
+]);
+/** What the runtime keeps about its own work. */
+const BOOKKEEPING =
+  /^(?:dialog\.(?:eventcounter|lastintent|lastevent|_adaptive|_tracker|retries)|turn\.repeatedids)$/;
+const ACTIVITY_KEYS = [
+  'membersAdded',
+  'membersRemoved',
+  'channelData',
+  'localTimestamp',
+  'localTimezone',
+  'replyToId',
+  'serviceUrl',
+];
+/** What a greeting carries unless the host says otherwise. */
+const ACTIVITY_DEFAULTS = new Map<string, Parameters<typeof constant>[0]>([
+  ['membersadded', [{ id: 'user1', name: 'User1' }]],
+  ['from', { id: 'user1', name: 'User1' }],
+  ['recipient', { id: 'bot', name: 'Bot' }],
+]);
+
+export const namespace = (path: string): Namespace => ({ kind: 'namespace', path });
+
+export function roleVariable(reading: Reading, name: string, role: Role): Expression {
+  const kind = role === 'confidence' ? 'number' : role === 'entities' ? 'record' : 'text';
+  return use(reading, name, { role, builtIn: true, lifetime: 'turn', type: { kind } });
+}
+
+export const lastMessage = (reading: Reading): Expression =>
+  roleVariable(reading, 'turn.activity.text', 'lastMessage');
+
+/** A variable of the runtime's own, which the lowering has to keep up. */
+export function turnVariable(reading: Reading, key: string): Expression {
+  return use(reading, `turn.${key}`, { lifetime: 'turn', implied: true });
+}
+
+/** Whether the dialog ends whenever it runs out of actions. */
+export const alwaysEnds = ({ node }: Dialog): boolean =>
+  /^=?true$/.test(String(field(node, 'autoEndDialog')?.value ?? true));
+
+/** The root's flow ends with each turn that leaves it idle, so a root that stays keeps its memory until that is cleared. */
+export function dialogVariable(
+  reading: Reading,
+  dialog: Dialog,
+  key: string,
+  more: Partial<Variable> = {},
+): Expression {
+  const prefix = prefixOf(dialog);
+  const spelt = noteKey(reading, prefix, key);
+  return use(
+    reading,
+    `${prefix}.${spelt}`,
+    dialog.isRoot
+      ? { ...more, lifetime: alwaysEnds(dialog) ? 'pass' : 'conversation' }
+      : { ...more, lifetime: 'call', flow: dialog.name },
+  );
+}
+
+const prefixOf = (dialog: Dialog): string => (dialog.isRoot ? 'dialog' : dialog.name);
+
+export function dialogKeys(reading: Reading, dialog: Dialog): string[] {
+  return [...(reading.facts.keys.get(prefixOf(dialog))?.values() ?? [])];
+}
+
+export function clearDialog(reading: Reading, dialog: Dialog, at: Position): Statement[] {
+  return dialogKeys(reading, dialog).map((key) => ({
+    kind: 'clear',
+    target: dialogVariable(reading, dialog, key),
+    at,
+    implied: true,
+  }));
+}
+
+function noteKey(reading: Reading, path: string, key: string): string {
+  const keys = reading.facts.keys.get(path) ?? new Map<string, string>();
+  reading.facts.keys.set(path, keys);
+  if (!keys.has(key.toLowerCase())) keys.set(key.toLowerCase(), key);
+  return keys.get(key.toLowerCase()) ?? key;
+}
+
+/** A bare name: a parameter, a scope or a shorthand. Any other holds nothing. */
+export function reachName(name: string, scope: Scope, at: Position): Reached {
+  const lower = name.toLowerCase();
+  const found = scope.locals.get(lower);
+  if (found) return found;
+  if (SCOPES.has(lower)) return namespace(lower);
+  if (name.startsWith('$')) return reachKey(namespace('dialog'), name.slice(1), scope, at);
+  if (name.startsWith('%')) return reachKey(namespace('class'), name.slice(1), scope, at);
+  if (name.startsWith('#')) return namespace(name);
+  if (name.startsWith('@@')) return reachKey(namespace('turn.recognized.entities'), name.slice(2), scope, at);
+  if (name.startsWith('@')) return callHelper('firstEntity', [entity(name.slice(1), scope)], scope);
+  scope.reading.facts.used.add('unknown name');
+  return literal();
+}
+
+function entity(name: string, { reading }: Scope): Expression {
+  reading.facts.used.add('@').add(`@${name.toLowerCase()}`);
+  return member(recognized(reading, 'entities'), name, 'caseless');
+}
+
+const score = ({ reading }: Scope): Expression =>
+  markNumber(orElse(recognized(reading, 'score'), literal(1)));
+const ifIntent = (path: string, value: Expression, scope: Scope): Expression =>
+  choose(equal(recognized(scope.reading, 'intent'), literal(path.slice(1))), value, literal());
+
+export function reachKey({ path }: Namespace, key: string, scope: Scope, at: Position): Reached {
+  const { reading } = scope;
+  const lower = key.toLowerCase();
+  const full = `${path}.${lower}`;
+  reading.facts.used.add(full).add(path);
+  if (NESTED.has(full)) return namespace(full);
+  if (path.startsWith('#'))
+    return lower === 'score' ? markNumber(ifIntent(path, score(scope), scope)) : literal();
+  if (BOOKKEEPING.test(full))
+    return unsupported(
+      reading,
+      at,
+      `${path}.${key} is the runtime's own bookkeeping, which is not modelled.`,
+    );
+  const role = ROLES.get(full);
+  if (role) return roleVariable(reading, ...role);
+  switch (path) {
+    case 'dialog':
+      return dialogVariable(reading, scope.dialog, key, { at });
+    case 'dialog.foreach':
+      return dialogVariable(reading, scope.dialog, `foreach.${lower}`, { at });
+    case 'user':
+    case 'conversation':
+    case 'turn':
+      return use(reading, `${path}.${noteKey(reading, path, key)}`, { at, lifetime: path });
+    case 'settings':
+      return setting(noteKey(reading, path, key), reading, at);
+    case 'turn.dialogevent':
+      return turnVariable(reading, `dialogEvent.${noteKey(reading, path, lower)}`);
+    case 'turn.activity':
+      return activityField(noteKey(reading, path, lower), scope, at);
+    case 'turn.recognized.intents':
+      return namespace(`#${key}`);
+    case 'turn.recognized.entities':
+      reading.facts.used.add(`@@${lower}`);
+      return callHelper('allEntities', [entity(noteKey(reading, path, key), scope)], scope);
+    case 'turn.recognized':
+      if (lower === 'intent') return orElse(recognized(reading, 'intent'), literal('None'));
+      if (lower === 'score') return score(scope);
+      if (lower === 'text') return lastMessage(reading);
+      return use(reading, `${path}.${noteKey(reading, path, key)}`, {
+        at,
+        lifetime: 'turn',
+        writers: ['bot', 'host'],
+      });
+    default:
+      if (full === 'this.value') return scope.candidate ?? literal();
+      return unsupported(
+        reading,
+        at,
+        `${path}.${key} describes the running action or dialog, which is not modelled.`,
+      );
+  }
+}
+
+function activityField(lower: string, scope: Scope, at: Position): Expression {
+  if (lower === 'type') return literal(scope.activityType);
+  if (lower === 'value' && scope.activityType === 'event') return { kind: 'given', name: 'event' };
+  const key = ACTIVITY_KEYS.find((known) => known.toLowerCase() === lower) ?? lower;
+  const bound = { path: /^\w+$/.test(key) ? key : `\`${key}\``, read: 'message' } as const;
+  const value = use(scope.reading, `turn.activity.${key}`, { at, builtIn: true, bound });
+  const usual = ACTIVITY_DEFAULTS.get(lower);
+  return usual ? orElse(value, constant(usual)) : value;
+}
+
+const SECRET = /key|secret|password|token|connectionstring/i;
+
+/** A setting starts as `appsettings.json` has it. One that looks like a secret is left for the host to supply. */
+function setting(key: string, reading: Reading, at: Position): Expression {
+  const name = `settings.${key}`;
+  if (reading.variables.has(name.toLowerCase())) return use(reading, name, {});
+  const node = membersOf(reading.project.settings).find(
+    ([known]) => known.toLowerCase() === key.toLowerCase(),
+  )?.[1];
+  const secret = SECRET.test(key);
+  const value =
+    node && !secret
+      ? JSON.parse(JSON.stringify(plain(node), (inner, held) => (SECRET.test(inner) ? undefined : held)))
+      : undefined;
+  return use(reading, name, {
+    at,
+    writers: ['host'],
+    initial: value === undefined ? undefined : constant(value),
+    sensitive: secret || undefined,
+  });
+}
+
+/** A namespace as a value: a record of all the keys that the bot ever uses in it. */
+export function asValue(reached: Reached, scope: Scope, at: Position): Expression {
+  if (reached.kind !== 'namespace') return reached;
+  const { reading } = scope;
+  const { path } = reached;
+  if (path.startsWith('#')) return ifIntent(path, record([['score', score(scope)]]), scope);
+  if (path === 'turn.recognized.entities') {
+    reading.facts.used.add('@').add('@*');
+    return recognized(reading, 'entities');
+  }
+  if (/^(?:this|class|dialogclass|dialogcontext|turn\.recognized\.intents)$/.test(path)) {
+    return unsupported(reading, at, `${path} as a whole is not modelled.`);
+  }
+  const fixed =
+    path === 'turn.activity'
+      ? ['type', 'text']
+      : path === 'turn.recognized'
+        ? ['text', 'intent', 'score', 'entities']
+        : path === 'dialog.foreach'
+          ? ['index', 'value']
+          : [];
+  const known =
+    path === 'dialog'
+      ? dialogKeys(reading, scope.dialog).filter((key) => !/^_|\./.test(key))
+      : (reading.facts.keys.get(path)?.values() ?? []);
+  return record(
+    [...new Set([...fixed, ...known])].map((key) => [
+      key,
+      asValue(reachKey(reached, key, scope, at), scope, at),
+    ]),
+  );
+}

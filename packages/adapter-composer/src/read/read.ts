@@ -1,0 +1,138 @@
+import { type Bot, emptyBot, finding, type ReadResult, type SourceFile } from '@botferry/core';
+import { visitAll } from '../model-walk.ts';
+import { field, type JsonNode, kindOf, listField, parseJson, textField } from '../syntax/json.ts';
+import { readDialog } from './dialogs.ts';
+import { baseName, findRoot, isTestScript, loadProject, type Project, resolve } from './project.ts';
+import type { Dialog, Facts, Reading } from './reading.ts';
+import { describeDialog, dialogFor, linkDialogs } from './stack.ts';
+
+const RESERVED = ['user', 'conversation', 'dialog', 'turn', 'settings'];
+
+/** The locales that a test script speaks in. */
+function localesOf(script: JsonNode | undefined): string[] {
+  const steps = listField(script, 'script').flatMap((step) => [step, field(step, 'activity')]);
+  return [script, ...steps].flatMap((node) => textField(node, 'locale') ?? []);
+}
+
+function languagesOf(project: Project, script: JsonNode | undefined): string[] {
+  const usual =
+    textField(project.settings, 'defaultLanguage') ??
+    (script || project.locales.includes('en-us') ? undefined : project.locales[0]);
+  const others = script ? localesOf(script) : [];
+  return [
+    ...new Set([usual ?? 'en-us', ...others, ...project.locales].map((locale) => locale.toLowerCase())),
+  ];
+}
+
+function readPass(
+  start: Pick<Reading, 'project' | 'root' | 'dialogs' | 'names' | 'facts' | 'takesCards' | 'final'>,
+  languages: string[],
+  everyFile: boolean,
+): Reading {
+  const { project, root, dialogs } = start;
+  const bot: Bot = {
+    ...emptyBot(root.id, 'composer'),
+    languages,
+    hostSetsAny: true,
+    extras: [],
+    at: root.node.at,
+  };
+  const reading: Reading = {
+    ...start,
+    bot,
+    variables: new Map(),
+    written: new Set(),
+    findings: new Map(),
+    made: new Map(),
+  };
+  const done = new Set<Dialog>();
+  const readNew = (): void => {
+    // The map grows as dialogs are called, and the loop follows it.
+    for (const dialog of dialogs.values()) {
+      if (!done.has(dialog)) readDialog(reading, dialog);
+      done.add(dialog);
+    }
+  };
+  readNew();
+  for (const name of everyFile ? project.dialogNames : []) {
+    const node = project.dialog(name);
+    if (node && kindOf(node) === 'AdaptiveDialog') dialogFor(reading, node, name, root);
+  }
+  readNew();
+  return reading;
+}
+
+/** Leaves out the functions and variables that only served a form which was not chosen. */
+function finish({ bot, variables, written }: Reading): Bot {
+  const byName = new Map(bot.functions.map((item) => [item.name, item]));
+  const called = new Set<string>();
+  const visit = (part: Bot): void =>
+    visitAll(part, (node) => {
+      if (node.kind === 'apply') called.add(node.name);
+    });
+  visit({ ...bot, functions: [] });
+  for (const name of called) visit({ ...emptyBot(''), functions: [byName.get(name) ?? []].flat() });
+  bot.functions = bot.functions.filter(({ name }) => called.has(name));
+  const used = new Set<string>();
+  visitAll(bot, (node) => {
+    if (node.kind === 'variable') used.add(node.name);
+  });
+  bot.variables = [...variables.values()].filter(({ name }) => used.has(name) || written.has(name));
+  for (const item of bot.variables) {
+    const isUnwritten =
+      !written.has(item.name) &&
+      !item.implied &&
+      !item.builtIn &&
+      item.lifetime !== 'call' &&
+      !item.name.startsWith('dialog.');
+    if (isUnwritten) item.writers = ['host'];
+  }
+  // The copy gives every place a node of its own, and drops the keys that hold nothing.
+  return JSON.parse(JSON.stringify(bot));
+}
+
+export function read(files: SourceFile[]): ReadResult {
+  const project = loadProject(files);
+  const { findings } = project;
+  const scriptFile = files.find((file) => isTestScript(file.path));
+  const script = scriptFile && parseJson(scriptFile, findings);
+  const file =
+    scriptFile ?? findRoot(files) ?? files.find(({ path }) => path.endsWith('.dialog')) ?? files[0];
+  const fileName =
+    textField(script, 'dialog') ?? baseName(file?.path ?? '').replace(/(?:\.test)?\.dialog$/, '');
+  const node = scriptFile ? resolve(project, field(script, 'dialog')) : project.dialog(fileName);
+  if (!node || kindOf(node) !== 'AdaptiveDialog') {
+    const at = node?.at ?? { file: file?.path ?? '', line: 1, column: 1 };
+    const missing = finding(
+      'error',
+      'no-root-dialog',
+      at,
+      'No root dialog of the kind Microsoft.AdaptiveDialog was found.',
+      "Give the project's folder, which holds <bot>.dialog.",
+    );
+    return { findings: findings.length > 0 ? findings : [missing] };
+  }
+  const names = new Set(RESERVED);
+  const root = describeDialog(node, fileName, project, names);
+  root.getsMessage = true;
+  const dialogs = new Map([[node, root]]);
+  const facts: Facts = { keys: new Map(), used: new Set(), lists: new Set() };
+  const takesCards =
+    project.mentions(/Action\.Submit|"value"\s*:\s*\{\s*"intent"/) ||
+    listField(script, 'script').some((step) => field(field(step, 'activity'), 'value'));
+  const languages = languagesOf(project, script);
+  const start = { project, root, dialogs, facts, takesCards };
+
+  readPass({ ...start, names, final: false }, languages, !script);
+  linkDialogs([...dialogs.values()]);
+  const flowNames = [...dialogs.values()].flatMap(({ name, triggers }) => [
+    name,
+    ...[...triggers.values()].flat().map(({ flow }) => flow),
+  ]);
+  const reading = readPass(
+    { ...start, names: new Set([...RESERVED, ...flowNames.map((name) => name.toLowerCase())]), final: true },
+    languages,
+    !script,
+  );
+  return { bot: finish(reading), findings: [...findings, ...reading.findings.values()] };
+}

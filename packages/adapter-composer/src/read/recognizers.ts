@@ -1,0 +1,156 @@
+import { builtIn, type Expression, finding, literal, local, member, type Statement } from '@botferry/core';
+import { field, type JsonNode, kindOf, listField, textField } from '../syntax/json.ts';
+import { choose, equal, isPresent, keep, list, orElse, record, when } from './forms.ts';
+import { lastMessage, roleVariable, turnVariable } from './memory.ts';
+import { type Dialog, leaveBehind, type Reading, remember, report, unsupported } from './reading.ts';
+import { native, numberGroups } from './special-functions.ts';
+import { priorityOf } from './triggers.ts';
+
+type Part = 'intent' | 'score' | 'entities';
+
+const isRegex = (recognizer: JsonNode): boolean => kindOf(recognizer) === 'RegexRecognizer';
+const isTrained = (recognizer: JsonNode): boolean =>
+  !isRegex(recognizer) && !kindOf(recognizer).endsWith('EntityRecognizer');
+
+/** Without patterns anywhere, what the platform recognised is used as it comes. */
+export function hasPatterns(reading: Reading): boolean {
+  return remember(reading, 'has patterns', () =>
+    [...reading.dialogs.values()].some((dialog) => !dialog.recognizers.every(isTrained)),
+  );
+}
+
+function supplied(reading: Reading, part: Part): Expression {
+  return roleVariable(
+    reading,
+    hasPatterns(reading) ? `turn.supplied.${part}` : `turn.recognized.${part}`,
+    part === 'score' ? 'confidence' : part,
+  );
+}
+
+/** The result of the latest recognition in this turn. The intent is absent where Composer says `None`. */
+export function recognized(reading: Reading, part: Part): Expression {
+  reading.facts.used.add(`recognized ${part}`);
+  return hasPatterns(reading) ? turnVariable(reading, `recognized.${part}`) : supplied(reading, part);
+}
+
+interface Pattern {
+  intent: string;
+  source: string;
+  /** The number of each named group. */
+  groups: Map<string, number>;
+}
+
+function patternsOf(reading: Reading, dialog: Dialog): Pattern[] {
+  const patterns = dialog.recognizers
+    .filter(isRegex)
+    .flatMap((recognizer) => listField(recognizer, 'intents'))
+    .flatMap((node): Pattern[] => {
+      const intent = textField(node, 'intent')?.replace(/^#/, '').replaceAll(' ', '_');
+      const source = textField(node, 'pattern')?.replace(/^\(\?i\)/, '');
+      if (!intent || !source) return [];
+      try {
+        new RegExp(source);
+      } catch (error) {
+        const at = field(node, 'pattern')?.at;
+        report(
+          reading,
+          finding(
+            'error',
+            'syntax-error',
+            at,
+            `${(error as Error).message}.`,
+            'Write the pattern as JavaScript reads it.',
+          ),
+        );
+        return [];
+      }
+      return [{ intent, ...numberGroups(source) }];
+    });
+  // All matches score alike, so the priority of the intent's trigger decides, and then the order.
+  const rank = ({ intent }: Pattern): number =>
+    priorityOf(dialog.triggers.get(`intent:${intent}`)?.[0]?.node) ?? 0;
+  return patterns.sort((a, b) => rank(a) - rank(b));
+}
+
+function entitiesOf(reading: Reading, dialog: Dialog, patterns: Pattern[]): Expression {
+  const { used } = reading.facts;
+  const message = orElse(lastMessage(reading), literal(''));
+  const found = new Map<string, Expression>();
+  for (const { source, groups } of patterns) {
+    const group = (text: Expression, index: number): Expression =>
+      member(builtIn('match', text, literal(source), literal('i')), index, 'optional');
+    for (const [name, index] of groups) {
+      const before = found.get(name);
+      if (used.has(`@@${name.toLowerCase()}`) || used.has('@*')) {
+        const matches = orElse(builtIn('match', message, literal(source), literal('gi')), list([]));
+        const values: Expression = {
+          kind: 'over',
+          operation: 'map',
+          list: matches,
+          item: 'found',
+          body: group(local('found'), index),
+        };
+        const present: Expression = {
+          kind: 'over',
+          operation: 'filter',
+          list: values,
+          item: 'found',
+          body: isPresent(local('found')),
+        };
+        const joined = before ? builtIn('concat', orElse(before, list([])), present) : present;
+        found.set(name, choose(equal(joined, list([])), literal(), joined));
+      } else if (used.has(`@${name.toLowerCase()}`))
+        found.set(name, before ? orElse(before, group(message, index)) : group(message, index));
+    }
+  }
+  for (const node of dialog.recognizers.flatMap((recognizer) => [
+    recognizer,
+    ...listField(recognizer, 'entities'),
+  ])) {
+    const name = /^(\w+)EntityRecognizer$/.exec(kindOf(node))?.[1]?.toLowerCase();
+    const entity = name === 'regex' ? textField(node, 'name') : name;
+    if (!entity || ![...used].some((key) => key.startsWith(`@${entity.toLowerCase()}`))) continue;
+    found.set(
+      entity,
+      name === 'number'
+        ? native('numberEntities', [message])
+        : unsupported(reading, node.at, `${kindOf(node)} is not modelled.`),
+    );
+  }
+  return record([...found]);
+}
+
+/** Runs the dialog's recogniser on the latest message, as far as anything reads its result. */
+export function recognize(reading: Reading, dialog: Dialog): Statement[] {
+  const trained = dialog.recognizers.find(isTrained);
+  if (trained) leaveBehind(reading, 'A trained recogniser', trained.at);
+  if (!hasPatterns(reading)) return [];
+  const { at } = dialog.node;
+  const parts = (['intent', 'score', 'entities'] as const).filter((part) =>
+    reading.facts.used.has(`recognized ${part}`),
+  );
+  const store = (value: (part: Part) => Expression): Statement[] =>
+    parts.map((part) => keep(recognized(reading, part), value(part), at));
+  const patterns = patternsOf(reading, dialog);
+  const message = (): Expression => lastMessage(reading);
+  const matched = (part: Part): Expression => {
+    const fallback = trained ? supplied(reading, part) : literal();
+    if (part === 'score') return fallback;
+    if (part === 'entities')
+      return patterns.length > 0 || !trained ? entitiesOf(reading, dialog, patterns) : fallback;
+    const intents = patterns.filter(({ intent }) => intent !== 'None');
+    const test = ({ source }: Pattern): Expression =>
+      builtIn('matches', orElse(message(), literal('')), literal(source), literal('i'));
+    return intents.reduceRight<Expression>(
+      (otherwise, pattern) => choose(test(pattern), literal(pattern.intent), otherwise),
+      fallback,
+    );
+  };
+  if (!reading.takesCards || trained || dialog.recognizers.length === 0) return store(matched);
+  return when(
+    equal(orElse(message(), literal('')), literal('')),
+    store((part) => supplied(reading, part)),
+    store(matched),
+    at,
+  );
+}
