@@ -1,5 +1,5 @@
-import type { Binding, Bot, BotFunction } from '../model/bot.ts';
-import type { Json } from '../model/node.ts';
+import type { Binding, Bot, BotFunction, Role } from '../model/bot.ts';
+import type { Field, Json, Type } from '../model/node.ts';
 
 /** A variable's name, then keys below it. */
 export type Path = string[];
@@ -56,16 +56,26 @@ export interface UpdateLink {
 
 /** How the result gets a value that the source took from its host. Host data is also passed on unchanged. */
 export interface HostLink {
-  /** The source's binding or host-written variable. With `language`, the conversation's language. */
-  source: { binding: Binding } | { variable: Path } | { language: true };
-  /** A variable that the host sets, or a path in the host's data. */
-  target: { variable: Path } | { host: Path };
+  /** The source's binding, host-written variable or role. With `language`, the conversation's language. */
+  source: { binding: Binding } | { variable: Path } | { role: Role } | { language: true };
+  /** A variable that the host sets, or a path in the host's data, which with `once` holds the value for one turn only. */
+  target: { variable: Path } | { host: Path; once?: boolean };
 }
 
 /** An intent that the result leaves to the language model, which calls this tool with these arguments. */
 export interface IntentLink extends ToolUse {
   source: string;
 }
+
+/** Where the source holds one value per language, which its traces show in a form of their own. */
+export interface PerLanguage {
+  languages: string[];
+  variables: TypedName[];
+  records: { name: string; fields: TypedName[] }[];
+  actions: { name: string; inputs: TypedName[] }[];
+}
+
+export type TypedName = { name: string; type: Type };
 
 /** Everything needed to play a scenario written for the source on the result. Each rewrite keeps it true. */
 export interface Correspondence {
@@ -86,6 +96,25 @@ export interface Correspondence {
   helpers: { actions: { name: string; function: string }[]; functions: BotFunction[] };
   /** The result has prompts that an obedient model must follow. */
   obedient?: boolean;
+  /** The result's greeting comes with the first message, so a conversation cannot open with it alone. */
+  greetsLate?: boolean;
+  /** Links name a language's part by its key in the model, as in `['Hire', 'Category', 'ro']`. */
+  perLanguage?: PerLanguage;
+}
+
+function findPerLanguage({ languages, variables, records, actions }: Bot): PerLanguage | undefined {
+  const all = [variables, ...records.map(({ fields }) => fields), ...actions.map(({ inputs }) => inputs)];
+  if (!all.flat().some(({ type }) => type.perLanguage)) return undefined;
+  const slots = (fields: Field[]): TypedName[] =>
+    fields
+      .filter(({ type }) => type.perLanguage || type.record || type.of)
+      .map(({ name, type }) => ({ name, type }));
+  return {
+    languages,
+    variables: slots(variables),
+    records: records.map(({ name, fields }) => ({ name, fields: slots(fields) })),
+    actions: actions.map(({ name, inputs }) => ({ name, inputs: slots(inputs) })),
+  };
 }
 
 /** The correspondence of a bot with itself. */
@@ -101,5 +130,6 @@ export function identityCorrespondence(bot: Bot): Correspondence {
     intents: [],
     introduced: { variables: [], tools: [] },
     helpers: { actions: [], functions: [] },
+    perLanguage: findPerLanguage(bot),
   };
 }

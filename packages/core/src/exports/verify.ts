@@ -7,3 +7,8 @@ export {
   renameToolParameters,
   toolLink,
 } from '../convert/relink.ts';
+export { applyPatches } from '../verify/apply-patches.ts';
+export { type Converted, createReplay } from '../verify/replay.ts';
+export { readBack, type Trial, tryConversion } from '../verify/try-conversion.ts';
+export * from '../verify/verification.ts';
+export { type BotPair, type VerifyOptions, verifyBots } from '../verify/verify-bots.ts';

@@ -1,3 +1,5 @@
+import { addTo } from '../model/maps.ts';
+
 /** The value under a key, made and stored on first use. */
 export function entry<K, V>(map: Map<K, V>, key: K, make: () => V): V {
   let value = map.get(key);
@@ -10,6 +12,6 @@ export function entry<K, V>(map: Map<K, V>, key: K, make: () => V): V {
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
-  for (const item of items) entry(groups, keyOf(item), (): T[] => []).push(item);
+  for (const item of items) addTo(groups, keyOf(item), item);
   return groups;
 }

@@ -1,0 +1,215 @@
+import type { Finding, Patch } from '../finding.ts';
+import type { Bot, Variable } from '../model/bot.ts';
+import { literal } from '../model/build.ts';
+import type { Expression } from '../model/expression.ts';
+import type { Node } from '../model/node.ts';
+import type { Condition, Statement, Tool } from '../model/statement.ts';
+import { mapOperands, withChanges } from '../model/walk-expression.ts';
+import {
+  mapBlocks,
+  mapBodies,
+  mapBotExpressions,
+  mapOwnExpressions,
+  mapVariableExpressions,
+} from '../model/walk-statement.ts';
+import { groupBy } from './collections.ts';
+
+export interface Patched {
+  /** The source itself, if no patch changes what it does. */
+  bot: Bot;
+  /** Ids of the variables and fields that the result has no value for. */
+  uncompared: Set<string>;
+}
+
+type Substitute = Extract<Patch, { kind: 'substitute' }>;
+
+/** All that the findings say of one item. */
+interface Change {
+  ending?: 'drop' | 'fail';
+  substitute?: Substitute;
+  replace(expression: Expression): Expression;
+}
+
+const failing = (): Expression => ({
+  kind: 'unsupported',
+  reason: 'This item was left for a person to finish.',
+});
+const failAt = ({ id, at }: Node): Statement => ({ id, at, kind: 'evaluate', value: failing() });
+
+function sameTree(a: unknown, b: unknown): boolean {
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b;
+  const keys = new Set([...Object.keys(a), ...Object.keys(b)]);
+  keys.delete('at');
+  return [...keys].every((key) => sameTree(Reflect.get(a, key), Reflect.get(b, key)));
+}
+
+function changeOf(patches: Patch[]): Change {
+  const operators = patches.filter((patch) => patch.kind === 'replaceOperator');
+  const replaced = (node: Expression): Expression =>
+    operators.find(({ from }) => sameTree(from, node))?.to ?? node;
+  // An outer tree may be stated with its operands as they were, or as an earlier patch left them.
+  const replace = (node: Expression): Expression => {
+    const outer = replaced(node);
+    if (outer === node) return replaced(mapOperands(node, replace));
+    return mapOperands(outer, (operand) => (holds(operand, node) ? operand : replace(operand)));
+  };
+  const substitutes = patches.filter((patch) => patch.kind === 'substitute');
+  return {
+    ending: patches.find((patch) => patch.kind === 'drop' || patch.kind === 'fail')?.kind,
+    substitute: substitutes.length > 0 ? Object.assign({}, ...substitutes) : undefined,
+    replace: operators.length > 0 ? replace : (node) => node,
+  };
+}
+
+function holds(root: Expression, part: Expression): boolean {
+  let found = sameTree(root, part);
+  mapOperands(root, (operand) => {
+    found ||= holds(operand, part);
+    return operand;
+  });
+  return found;
+}
+
+type ChangeFinder = (node: Node) => Change | undefined;
+
+function patchCondition<T extends Condition>(condition: T, changeAt: ChangeFinder): T {
+  const change = changeAt(condition);
+  if (!change) return condition;
+  if (change.ending) return { ...condition, when: change.ending === 'drop' ? literal(false) : failing() };
+  return withChanges<Condition>(condition, {
+    when: change.replace(change.substitute?.when ?? condition.when),
+  }) as T;
+}
+
+function patchTool(original: Tool, changeAt: ChangeFinder): Tool[] {
+  const change = changeAt(original);
+  if (change?.ending === 'drop') return [];
+  const tool = change?.substitute?.tool ?? original;
+  return [
+    withChanges(tool, {
+      guard: tool.guard && patchCondition(tool.guard, changeAt),
+      description: tool.description && change ? change.replace(tool.description) : tool.description,
+      body: change?.ending ? [failAt(tool)] : tool.body,
+    }),
+  ];
+}
+
+function unlessSame<T>(items: T[], changed: T[]): T[] {
+  return items.length === changed.length && changed.every((item, index) => item === items[index])
+    ? items
+    : changed;
+}
+
+function patchParts(node: Statement, changeAt: ChangeFinder): Statement {
+  switch (node.kind) {
+    case 'if':
+      return withChanges(node, {
+        branches: unlessSame(
+          node.branches,
+          node.branches.map((branch) => patchCondition(branch, changeAt)),
+        ),
+      });
+    case 'while':
+      return withChanges(node, { condition: patchCondition(node.condition, changeAt) });
+    case 'ask':
+      return withChanges(node, { valid: node.valid && patchCondition(node.valid, changeAt) });
+    case 'converse':
+      return withChanges(node, {
+        tools: unlessSame(
+          node.tools,
+          node.tools.flatMap((tool) => patchTool(tool, changeAt)),
+        ),
+      });
+    default:
+      return node;
+  }
+}
+
+/** Works from the outside in, since a substitute may hold items that have patches of their own. */
+function patchBlock(block: Statement[], changeAt: ChangeFinder): Statement[] {
+  const patched = block.flatMap((node): Statement[] => {
+    const change = changeAt(node);
+    if (change?.ending) return change.ending === 'drop' ? [] : [failAt(node)];
+    if (!change) return [mapBlocks(patchParts(node, changeAt), (inner) => patchBlock(inner, changeAt))];
+    const statements = (change.substitute?.statements ?? [node]).map((part) =>
+      mapOwnExpressions(part, change.replace),
+    );
+    return patchBlock(statements, (inner) => (inner.id === node.id ? undefined : changeAt(inner)));
+  });
+  return unlessSame(block, patched);
+}
+
+function patchBody<T extends Node & { body: Statement[] }>(node: T, changeAt: ChangeFinder): T {
+  const change = changeAt(node);
+  if (change?.ending) return { ...node, body: change.ending === 'drop' ? [] : [failAt(node)] };
+  return change?.substitute?.statements ? { ...node, body: change.substitute.statements } : node;
+}
+
+function patchVariable(variable: Variable, changeAt: ChangeFinder): Variable {
+  const change = changeAt(variable);
+  return change ? mapVariableExpressions(change.substitute?.variable ?? variable, change.replace) : variable;
+}
+
+function failReads(bot: Bot, names: Set<string>): Bot {
+  const read = (node: Expression): Expression =>
+    node.kind === 'variable' && names.has(node.name) ? failing() : mapOperands(node, read);
+  return names.size === 0
+    ? bot
+    : mapBotExpressions(bot, (node, use) => (use === 'place' ? node : read(node)));
+}
+
+/**
+ * The source as the findings say that the result behaves. Each patch touches its own item alone,
+ * so a finding excuses only what follows from that item.
+ */
+export function applyPatches(source: Bot, findings: Finding[]): Patched {
+  const changes = new Map<string | undefined, Change>();
+  const patching = findings.filter(({ patch }) => patch && patch.kind !== 'modelChooses');
+  for (const [item, group] of groupBy(patching, ({ item }) => item)) {
+    changes.set(item, changeOf(group.flatMap(({ patch }) => patch ?? [])));
+  }
+  const uncompared = new Set<string>();
+  if (changes.size === 0) return { bot: source, uncompared };
+
+  const changeAt: ChangeFinder = ({ id }) => (id === undefined ? undefined : changes.get(id));
+  for (const node of [...source.variables, ...source.records.flatMap((record) => record.fields)]) {
+    if (node.id !== undefined && changeAt(node)?.ending) uncompared.add(node.id);
+  }
+  const lostActions = new Map(
+    source.actions.map((action) => [action.name, changeAt(action)?.ending && changeAt(action)]),
+  );
+  const changeAtOrCall: ChangeFinder = (node) =>
+    changeAt(node) ?? (('action' in node && lostActions.get(String(node.action))) || undefined);
+  const failure = patching
+    .map(({ patch }) => (patch?.kind === 'substitute' ? patch.failure : undefined))
+    .findLast(Boolean);
+  const declared = withChanges(source, {
+    failure: failure ?? source.failure,
+    variables: unlessSame(
+      source.variables,
+      source.variables.map((node) => patchVariable(node, changeAt)),
+    ),
+    functions: unlessSame(
+      source.functions,
+      source.functions.map((node) => patchBody(node, changeAt)),
+    ),
+    flows: unlessSame(
+      source.flows,
+      source.flows.map((flow) => {
+        const triggers = flow.triggers
+          .filter((trigger) => !changeAt(trigger)?.ending && changeAt(flow)?.ending !== 'drop')
+          .map((trigger) =>
+            withChanges(trigger, {
+              condition: trigger.condition && patchCondition(trigger.condition, changeAt),
+            }),
+          );
+        return withChanges(patchBody(flow, changeAt), { triggers: unlessSame(flow.triggers, triggers) });
+      }),
+    ),
+  });
+  const unreadable = source.variables
+    .filter((node) => changeAt(node)?.ending === 'fail')
+    .map(({ name }) => name);
+  const bot = mapBodies(declared, (block) => patchBlock(block, changeAtOrCall));
+  return { bot: failReads(bot, new Set(unreadable)), uncompared };
+}

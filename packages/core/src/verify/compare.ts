@@ -1,0 +1,204 @@
+import type { Correspondence, Path } from '../convert/correspondence.ts';
+import { valueAt, withValueAt } from '../expression/members.ts';
+import { isAbsent, isRecord, own, type Value } from '../expression/value.ts';
+import type { Bot } from '../model/bot.ts';
+import type { Type } from '../model/node.ts';
+import { languageClone } from '../runtime/show.ts';
+import type { Call, Trace } from '../runtime/trace.ts';
+import { nested, without } from './carry.ts';
+import { toolRenamer } from './translate-decisions.ts';
+
+/** What the language model had before it when it made one of the scenario's decisions. */
+export type Look = Pick<Trace, 'prompt' | 'tools'>;
+
+/** A turn in the source's names. */
+export interface PlayedTurn extends Trace {
+  looks: Look[];
+}
+
+export type Aspect = 'error' | 'variable' | 'calls' | 'said' | 'prompt' | 'tools' | 'status';
+
+export interface Mismatch {
+  /** Counted from 0. */
+  turn: number;
+  aspect: Aspect;
+  /** The variable and the keys below it, or the action. */
+  subject: Path;
+  expected: Value;
+  actual: Value;
+  /** The index of the decision that the model was about to make, if the mismatch is in what it saw then. */
+  decision?: number;
+}
+
+type TurnMismatch = Omit<Mismatch, 'turn'>;
+
+/** Finds the first mismatch between two plays of a conversation. */
+export type Comparer = (expected: PlayedTurn[], actual: PlayedTurn[]) => Mismatch | undefined;
+
+/**
+ * The keys below which two values first differ. Null, unset and a missing key are the same.
+ * So is a record that holds nothing if `flat`, since a flattened record has no way to exist.
+ */
+export function whereDifferent(a: Value, b: Value, flat = false): Path | undefined {
+  if (a === b || (isAbsent(a) && isAbsent(b)) || Object.is(a, b)) return undefined;
+  if (Array.isArray(a) && Array.isArray(b)) {
+    if (a.length !== b.length) return [];
+    for (let index = 0; index < a.length; index++) {
+      const path = whereDifferent(a[index], b[index], flat);
+      if (path) return [String(index), ...path];
+    }
+    return undefined;
+  }
+  const [left, right] = flat ? [a ?? {}, b ?? {}] : [a, b];
+  if (!isRecord(left) || !isRecord(right)) return [];
+  for (const key of [
+    ...Object.keys(left),
+    ...Object.keys(right).filter((name) => !Object.hasOwn(left, name)),
+  ]) {
+    const path = whereDifferent(own(left, key), own(right, key), flat);
+    if (path) return [key, ...path];
+  }
+  return undefined;
+}
+
+/** Platforms cut and indent messages differently, so text is compared as its trimmed lines. */
+export function linesOf(text: string): string[] {
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+function compareText(aspect: Aspect, expected: string, actual: string): TurnMismatch | undefined {
+  if (expected === actual) return undefined;
+  const [left, right] = [linesOf(expected), linesOf(actual)];
+  const index = (left.length > right.length ? left : right).findIndex(
+    (_, line) => left[line] !== right[line],
+  );
+  return index < 0 ? undefined : { aspect, subject: [], expected: left[index], actual: right[index] };
+}
+
+function compareCalls(expected: Call[], actual: Call[], flat: Set<string>): TurnMismatch | undefined {
+  for (let index = 0; index < Math.max(expected.length, actual.length); index++) {
+    const [left, right] = [expected[index], actual[index]];
+    if (!left || left.action !== right?.action) {
+      const names = (calls: Call[]): string[] => calls.map((call) => call.action);
+      return {
+        aspect: 'calls',
+        subject: [(left ?? right)?.action ?? ''],
+        expected: names(expected),
+        actual: names(actual),
+      };
+    }
+    const path = whereDifferent(left.inputs, right.inputs, flat.has(left.action));
+    if (!path) continue;
+    const subject = [left.action, ...path];
+    return {
+      aspect: 'calls',
+      subject,
+      expected: valueAt(left.inputs, path),
+      actual: valueAt(right.inputs, path),
+    };
+  }
+  return undefined;
+}
+
+function compareLooks(
+  expected: Look,
+  actual: Look,
+  renameTools: (text: string) => string,
+): TurnMismatch | undefined {
+  // The author's prose may hold a tool's new name, which was then translated with the real mentions.
+  const prompt =
+    expected.prompt !== '' && compareText('prompt', expected.prompt, actual.prompt)
+      ? compareText('prompt', renameTools(expected.prompt), actual.prompt)
+      : undefined;
+  if (prompt || String(expected.tools) === String(actual.tools)) return prompt;
+  const [left, right] = [new Set(expected.tools), new Set(actual.tools)];
+  const tool = [...left, ...right].find((name) => left.has(name) !== right.has(name));
+  return tool === undefined
+    ? undefined
+    : { aspect: 'tools', subject: [tool], expected: [...left], actual: [...right] };
+}
+
+/** Gives a function that removes the fields with these ids from a value of a type. */
+function fieldRemover(bot: Bot, ids: Set<string>): (value: Value, type: Type) => Value {
+  const records = new Map(bot.records.map((record) => [record.name, record.fields]));
+  if (![...records.values()].flat().some((field) => ids.has(field.id ?? ''))) return (value) => value;
+  const remove = (value: Value, type: Type): Value => {
+    const { of } = type;
+    if (Array.isArray(value)) return of ? value.map((item) => remove(item, of)) : value;
+    return (records.get(type.record ?? '') ?? []).reduce((rest: Value, { id, name, type: inner }) => {
+      const held = valueAt(rest, [name]);
+      if (held === undefined) return rest;
+      const clones = inner.perLanguage ? bot.languages.map((language) => languageClone(name, language)) : [];
+      if (ids.has(id ?? ''))
+        return [name, ...clones].reduce((left: Value, key) => without(left, [key]), rest);
+      return withValueAt(rest, [name], remove(held, inner));
+    }, value);
+  };
+  return remove;
+}
+
+/** `uncompared` holds ids of variables and fields. Without a correspondence, both plays are of bots in the same names. */
+export function createComparer(bot: Bot, uncompared: Set<string>, correspondence?: Correspondence): Comparer {
+  const links = correspondence?.variables ?? [];
+  const flat = new Set(links.filter((link) => link.source.length > 1).map((link) => link.source[0]));
+  const flatCalls = new Set(
+    correspondence?.actions.filter((link) => link.inputs.length > 0).map((link) => link.source),
+  );
+  const lingering = links.filter((link) => link.lingers).map((link) => link.source);
+  const renameTools = toolRenamer(correspondence?.tools ?? []);
+  const remove = fieldRemover(bot, uncompared);
+  const variables = bot.variables
+    .filter(({ id }) => !uncompared.has(id ?? ''))
+    .map(({ name, type }) => ({ name, keys: nested([name]), type, lingers: [] as Path[] }));
+  const byName = new Map(variables.map((variable) => [variable.name, variable]));
+  for (const [name = '', ...below] of lingering) byName.get(name)?.lingers.push(below);
+
+  const compareVariables = (expected: Trace, actual: Trace): TurnMismatch | undefined => {
+    for (const { name, keys, type, lingers } of variables) {
+      let left = valueAt(expected.variables, keys);
+      let right = valueAt(actual.variables, keys);
+      if (left === right) continue;
+      [left, right] = [remove(left, type), remove(right, type)];
+      for (const path of lingers) if (isAbsent(valueAt(left, path))) right = without(right, path);
+      const path = whereDifferent(left, right, flat.has(name));
+      if (path)
+        return {
+          aspect: 'variable',
+          subject: [name, ...path],
+          expected: valueAt(left, path),
+          actual: valueAt(right, path),
+        };
+    }
+    return undefined;
+  };
+  const compareTurn = (expected: PlayedTurn, actual: PlayedTurn): TurnMismatch | undefined => {
+    for (const [decision, look] of expected.looks.entries()) {
+      const seen = actual.looks[decision];
+      const mismatch = seen && compareLooks(look, seen, renameTools);
+      if (mismatch) return { ...mismatch, decision };
+    }
+    if (expected.errors.length > 0 !== actual.errors.length > 0) {
+      return { aspect: 'error', subject: [], expected: expected.errors[0], actual: actual.errors[0] };
+    }
+    return (
+      compareVariables(expected, actual) ??
+      compareCalls(expected.calls, actual.calls, flatCalls) ??
+      compareText('said', expected.said.join('\n'), actual.said.join('\n')) ??
+      compareLooks(expected, actual, renameTools) ??
+      (expected.status === actual.status
+        ? undefined
+        : { aspect: 'status', subject: [], expected: expected.status, actual: actual.status })
+    );
+  };
+  return (expected, actual) => {
+    for (const [turn, left] of expected.entries()) {
+      const right = actual[turn];
+      const mismatch = right && compareTurn(left, right);
+      if (mismatch) return { turn, ...mismatch };
+    }
+    return undefined;
+  };
+}

@@ -1,0 +1,24 @@
+import type { Bot } from '../../model/bot.ts';
+import { type DeadBranches, findDeadBranches } from './dead-branches.ts';
+import { createFormulas, type FormulaFinder } from './formula.ts';
+import { type Survey, surveyBot } from './survey.ts';
+
+/** What is known of a bot without running it. */
+export interface Study {
+  bot: Bot;
+  survey: Survey;
+  formulaOf: FormulaFinder;
+  /** Worked out on first use: most bots have every branch taken before anyone asks. */
+  deadBranches(): DeadBranches;
+}
+
+export function studyBot(bot: Bot): Study {
+  const survey = surveyBot(bot);
+  const formulaOf = createFormulas(bot.absentIsNull);
+  let dead: DeadBranches | undefined;
+  const deadBranches = (): DeadBranches => {
+    dead ??= findDeadBranches(bot, survey, formulaOf);
+    return dead;
+  };
+  return { bot, survey, formulaOf, deadBranches };
+}

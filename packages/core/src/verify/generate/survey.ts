@@ -1,0 +1,284 @@
+import type { Bot, BotFunction, Trigger, Variable } from '../../model/bot.ts';
+import { local, member, rootOf, variable } from '../../model/build.ts';
+import type { Expression, Given, LocalRead, VariableRead } from '../../model/expression.ts';
+import type { Node } from '../../model/node.ts';
+import type { Ask, CallAction, Condition, If, Statement, Tool } from '../../model/statement.ts';
+import { visitExpression } from '../../model/walk-expression.ts';
+import { mapOwnExpressions, mapVariableExpressions, type Use } from '../../model/walk-statement.ts';
+import { entry } from '../collections.ts';
+
+/** What has to happen for a run to get past a point. */
+export type Obstacle =
+  | { kind: 'test'; when: Expression; want: boolean }
+  | { kind: 'tool'; tool: Tool }
+  | { kind: 'trigger'; trigger: Trigger }
+  | { kind: 'failure'; body: Statement[] }
+  | { kind: 'exhaustion'; ask: Ask }
+  | { kind: 'elements'; list: Expression };
+
+/** Obstacles, the nearest first. Sites share their tails. */
+export interface Gate {
+  obstacle: Obstacle;
+  outer: Gate | undefined;
+}
+
+/** Code that is entered at its top: a flow, a step or a function. */
+export interface Region {
+  flow?: string;
+  entries: Site[];
+  /** How many regions lie between a trigger and this one. */
+  depth: number;
+}
+
+/** A point in the bot, with what its locals and givens mean there. */
+export interface Site {
+  region: Region;
+  gate?: Gate;
+  /** The flow or function whose locals it sees. */
+  scope: object;
+  call?: CallAction;
+  tool?: Tool;
+  ask?: Ask;
+}
+
+/** A way for a place to get a value. Without `value`, nothing is known of it. */
+export interface Write {
+  site: Site;
+  place: Expression;
+  /** Where the place is known by its name. It differs from `site` for a function's parameter. */
+  home: Site;
+  value?: Expression;
+  /** The model sets it directly. */
+  byModel?: boolean;
+}
+
+export interface Survey {
+  variables: Map<string, Variable>;
+  functions: Map<string, BotFunction>;
+  /** Where each statement and tool runs, and where each condition is tested. */
+  sites: Map<Node, Site>;
+  statements: Statement[];
+  tools: Tool[];
+  conditions: Condition[];
+  expressions: { expression: Expression; use: Use; owner: Node; site: Site }[];
+  writes: Write[];
+  writesOf(root: Expression, site: Site): Write[];
+  triggers: Trigger[];
+}
+
+/** The local that stands for what a function returns. No bot can spell its name. */
+export const RETURNED: Expression = { kind: 'local', name: '' };
+
+/** What stands for the origin of a variable, a local or a given: one object or name for each. */
+export function sourceOf(
+  survey: Survey,
+  node: VariableRead | LocalRead | Given,
+  site: Site,
+): object | string {
+  if (node.kind === 'local') return survey.writesOf(node, site);
+  if (node.kind === 'variable') return survey.variables.get(node.name) ?? node;
+  if (node.name === 'result') return site.call ? resultOf(site.call.action) : node;
+  return (node.name === 'arguments' ? site.tool : node.name === 'answer' ? site.ask : undefined) ?? node.name;
+}
+
+export const resultOf = (action: string): string => `result of ${action}`;
+
+export function leaves(block: Statement[] | undefined): boolean {
+  const last = block?.at(-1);
+  if (last?.kind === 'if')
+    return leaves(last.otherwise) && last.branches.every((branch) => leaves(branch.then));
+  return !!last && ['goto', 'return', 'end', 'fail', 'break', 'continue'].includes(last.kind);
+}
+
+export function behind(site: Site, obstacle: Obstacle): Site {
+  return { ...site, gate: { obstacle, outer: site.gate } };
+}
+
+const tested = (site: Site, { when }: Condition, want: boolean): Site =>
+  behind(site, { kind: 'test', when, want });
+
+function measureDepths(start: Region, regions: Region[]): void {
+  const exits = new Map<Region, Region[]>();
+  for (const region of regions)
+    for (const from of region.entries) entry(exits, from.region, () => []).push(region);
+  const queue = [start];
+  for (const region of queue) {
+    for (const next of exits.get(region) ?? []) {
+      if (Number.isFinite(next.depth)) continue;
+      next.depth = region.depth + 1;
+      queue.push(next);
+    }
+  }
+}
+
+/** Maps a bot in one walk: how each point is reached, and what writes each variable. */
+export function surveyBot(bot: Bot): Survey {
+  const writes = new Map<object, Map<string, Write[]>>();
+  const writesOf = (root: Expression, site: Site): Write[] => {
+    const names = entry(writes, root.kind === 'local' ? site.scope : bot, () => new Map());
+    return entry(names, 'name' in root ? root.name : '', () => []);
+  };
+  const survey: Survey = {
+    variables: new Map(bot.variables.map((node) => [node.name, node])),
+    functions: new Map(bot.functions.map((node) => [node.name, node])),
+    sites: new Map(),
+    statements: [],
+    tools: [],
+    conditions: [],
+    expressions: [],
+    writes: [],
+    writesOf,
+    triggers: bot.flows.flatMap((flow) => flow.triggers),
+  };
+  const regions = new Map<string, Region>();
+  const regionOf = (flow: string | undefined, step = '', apply = ''): Region =>
+    entry(regions, `${flow}\n${step}\n${apply}`, () => ({ flow, entries: [], depth: Infinity }));
+  const outside: Site = { region: { entries: [], depth: 0 }, scope: bot };
+
+  const write = (site: Site, place: Expression, value?: Expression, home = site, byModel = false): void => {
+    const made = { site, place, home, value, byModel };
+    survey.writes.push(made);
+    writesOf(rootOf(place), home).push(made);
+  };
+  const read = (expression: Expression, use: Use, owner: Node, site: Site): Expression => {
+    survey.expressions.push({ expression, use, owner, site });
+    visitExpression(expression, (node) => {
+      if (node.kind === 'script')
+        for (const { value, writes } of node.bindings) if (writes) write(site, value);
+      if (node.kind === 'over') write(site, local(node.item), member(node.list, 0, 'optional'));
+      const callee = node.kind === 'apply' && survey.functions.get(node.name);
+      if (!callee) return;
+      regionOf(undefined, '', callee.name).entries.push(site);
+      callee.parameters.forEach(({ name }, index) => {
+        write(site, local(name), node.args[index], { ...site, scope: callee });
+      });
+    });
+    return expression;
+  };
+  const test = (condition: Condition, site: Site): Site => {
+    survey.conditions.push(condition);
+    survey.sites.set(condition, site);
+    read(condition.when, 'condition', condition, site);
+    return tested(site, condition, true);
+  };
+
+  /** Gives the site after the statement: branches that leave must not have been taken. */
+  const visitIf = (node: If, site: Site): Site => {
+    let rest = site;
+    let after = site;
+    for (const branch of node.branches) {
+      visit(branch.then, test(branch, rest));
+      rest = tested(rest, branch, false);
+      if (leaves(branch.then)) after = tested(after, branch, false);
+    }
+    visit(node.otherwise, rest);
+    const staying = leaves(node.otherwise) && node.branches.find((branch) => !leaves(branch.then));
+    return staying ? tested(after, staying, true) : after;
+  };
+  const visitTool = (tool: Tool, site: Site): void => {
+    const offered = tool.guard ? test(tool.guard, site) : site;
+    const inside = { ...behind(offered, { kind: 'tool', tool }), tool };
+    survey.tools.push(tool);
+    survey.sites.set(tool, inside);
+    if (tool.description) read(tool.description, 'text', tool, offered);
+    for (const { name, into } of tool.parameters) {
+      if (into) write(inside, variable(into), member({ kind: 'given', name: 'arguments' }, name, 'optional'));
+    }
+    visit(tool.body, inside);
+  };
+  const visitOne = (node: Statement, site: Site): Site => {
+    switch (node.kind) {
+      case 'if':
+        return visitIf(node, site);
+      case 'step': {
+        const region = regionOf(site.region.flow, node.name);
+        return visit(node.body, { ...site, region, gate: undefined });
+      }
+      case 'set':
+        write(site, node.target, node.value);
+        break;
+      case 'clear':
+        write(site, node.target, { kind: 'literal' });
+        break;
+      case 'editList':
+        write(site, node.target);
+        break;
+      case 'return':
+        if (node.value) write(site, RETURNED, node.value);
+        break;
+      case 'while':
+        visit([...node.body, ...(node.advance ?? [])], test(node.condition, site));
+        break;
+      case 'each':
+        write(site, local(node.item), member(node.list, 0, 'optional'));
+        visit(node.body, behind(site, { kind: 'elements', list: node.list }));
+        break;
+      case 'call':
+        visit(node.then, { ...site, call: node });
+        break;
+      case 'ask': {
+        const asking = { ...site, ask: node };
+        if (node.valid) test(node.valid, asking);
+        if (node.target) write(asking, node.target, { kind: 'given', name: 'answer' });
+        visit(node.onMessage, site);
+        visit(node.exhausted, behind(site, { kind: 'exhaustion', ask: node }));
+        break;
+      }
+      case 'converse':
+        visit([...(node.instructions ?? []), ...node.prepare], site);
+        for (const tool of node.tools) visitTool(tool, site);
+        for (const name of node.updates ?? []) write(site, variable(name), undefined, site, true);
+        break;
+      case 'goto':
+        regionOf(node.flow ?? site.region.flow, node.step).entries.push(site);
+        break;
+      case 'callFlow':
+        regionOf(node.flow).entries.push(site);
+        for (const { name, value } of node.arguments ?? []) write(site, variable(name), value);
+        if (node.result) write(site, node.result);
+        break;
+      case 'try':
+        visit(node.body, site);
+        visit(node.handler, behind(site, { kind: 'failure', body: node.body }));
+        break;
+    }
+    return site;
+  };
+  const visit = (block: Statement[] = [], start: Site): Site => {
+    let site = start;
+    block.forEach((node, index) => {
+      const previous = block[index - 1];
+      const fallsIn = !previous || !leaves(previous.kind === 'step' ? previous.body : [previous]);
+      if (node.kind === 'step' && fallsIn) regionOf(site.region.flow, node.name).entries.push(site);
+      survey.statements.push(node);
+      survey.sites.set(node, site);
+      mapOwnExpressions(node, (expression, use, owner) =>
+        owner === node ? read(expression, use, owner, site) : expression,
+      );
+      site = visitOne(node, site);
+    });
+    return site;
+  };
+
+  for (const node of bot.variables) {
+    mapVariableExpressions(node, (expression, use) => {
+      write(outside, variable(node.name), expression);
+      return read(expression, use, node, outside);
+    });
+  }
+  visit(bot.instructions, outside);
+  for (const node of bot.functions)
+    visit(node.body, { region: regionOf(undefined, '', node.name), scope: node });
+  for (const flow of bot.flows) {
+    const region = regionOf(flow.name);
+    for (const trigger of flow.triggers) {
+      const site = behind(outside, { kind: 'trigger', trigger });
+      region.entries.push(trigger.condition ? test(trigger.condition, site) : site);
+    }
+    visit(flow.body, { region, scope: flow });
+  }
+  if (bot.failure?.flow)
+    regionOf(bot.failure.flow).entries.push(behind(outside, { kind: 'failure', body: [] }));
+  measureDepths(outside.region, [...regions.values()]);
+  return survey;
+}

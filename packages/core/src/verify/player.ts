@@ -1,0 +1,52 @@
+import { startConversation } from '../runtime/conversation.ts';
+import type { Program } from '../runtime/machine.ts';
+import { andThen, mapInOrder } from '../runtime/maybe.ts';
+import type { MaybePromise, ModelView, Observer } from '../runtime/world.ts';
+import { DEFAULT_CLOCK } from '../scenario/play.ts';
+import type { Decision, ScenarioConversation } from '../scenario/scenario.ts';
+import { scriptedActions, scriptedModel } from '../scenario/script-world.ts';
+import type { Look, PlayedTurn } from './compare.ts';
+
+export interface PlayOptions {
+  observer?: Observer;
+  /** Lets the host set variables that are not external. */
+  trustHost?: boolean;
+  /** Told of each turn before it is played. */
+  onTurn?(index: number): void;
+}
+
+/** Plays a conversation that is written in the source's names, and gives its turns in those names. */
+export type Player = (script: ScenarioConversation, options?: PlayOptions) => MaybePromise<PlayedTurn[]>;
+
+/** For the source, patched or not. */
+export function createSourcePlayer(program: Program): Player {
+  return (script, { observer, onTurn } = {}) => {
+    const conversation = startConversation(program, {
+      ...script,
+      clock: script.clock ?? DEFAULT_CLOCK,
+      observer,
+    });
+    const actions = scriptedActions();
+    actions.add(script.actions);
+    let index = 0;
+    return mapInOrder(script.turns, (turn) => {
+      onTurn?.(index++);
+      actions.add(turn.actions);
+      const model = scriptedModel(turn.model);
+      const looks: Look[] = [];
+      const decide = (view: ModelView): Decision | undefined => {
+        const decision = model.decide(view);
+        if (decision) looks.push({ prompt: view.prompt, tools: view.tools.map(({ name }) => name) });
+        return decision;
+      };
+      const played = conversation.send(turn, {
+        act: ({ name }, inputs) => actions.answer(name, inputs),
+        decide,
+      });
+      return andThen(played, (trace) => {
+        const leftOver = trace.errors.length === 0 && model.leftOver();
+        return { ...trace, looks, errors: leftOver ? [leftOver] : trace.errors };
+      });
+    });
+  };
+}

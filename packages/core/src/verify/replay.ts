@@ -1,0 +1,187 @@
+import type { ActionLink, Correspondence, TypedName } from '../convert/correspondence.ts';
+import { valueAt } from '../expression/members.ts';
+import { isRecord, type Value, type ValueRecord } from '../expression/value.ts';
+import type { Bot } from '../model/bot.ts';
+import { startConversation } from '../runtime/conversation.ts';
+import type { Engines } from '../runtime/engines.ts';
+import type { Program } from '../runtime/machine.ts';
+import { andThen, mapInOrder } from '../runtime/maybe.ts';
+import { matchLanguage } from '../runtime/outside.ts';
+import { compileBot } from '../runtime/program.ts';
+import type { Call, Trace } from '../runtime/trace.ts';
+import type { ActionOutcome, MaybePromise } from '../runtime/world.ts';
+import { DEFAULT_CLOCK } from '../scenario/play.ts';
+import type { ScenarioConversation } from '../scenario/scenario.ts';
+import { scriptedActions } from '../scenario/script-world.ts';
+import { type Carrier, carrier, nested, openCarrier, spreadLanguages, without } from './carry.ts';
+import { entry } from './collections.ts';
+import { linesOf } from './compare.ts';
+import type { Player } from './player.ts';
+import { inheriting } from './shrink.ts';
+import { decisionTranslator, toolRenamer } from './translate-decisions.ts';
+import { createPlacer, outsideTranslator } from './translate-outside.ts';
+import { turnModel } from './turn-model.ts';
+
+export interface Converted {
+  /** The result, as read back from its files. */
+  bot: Bot;
+  correspondence: Correspondence;
+  engines?: Engines;
+}
+
+/** The result with each helper action tied to the function that it is played from. */
+function withHelpers({ bot, correspondence: { helpers } }: Converted): Bot {
+  if (helpers.actions.length === 0) return bot;
+  const functions = new Map(helpers.actions.map((helper) => [helper.name, helper.function]));
+  const defined = new Set(bot.functions.map(({ name }) => name));
+  return {
+    ...bot,
+    actions: bot.actions.map((action) =>
+      functions.has(action.name) ? { ...action, function: functions.get(action.name) } : action,
+    ),
+    functions: [...bot.functions, ...helpers.functions.filter(({ name }) => !defined.has(name))],
+  };
+}
+
+interface ActionTranslator {
+  source: string;
+  inputs: Carrier;
+  outcome(outcome: ActionOutcome): ActionOutcome;
+}
+
+function actionTranslator(link: ActionLink, { fields }: Correspondence): ActionTranslator {
+  const inputs = openCarrier(link.inputs, fields, 'toSource');
+  const outputs = openCarrier(link.outputs, fields, 'toResult');
+  const { source, failureOutput, addedInputs = [] } = link;
+  return {
+    source,
+    inputs: (sent) => inputs(addedInputs.reduce((rest: Value, name) => without(rest, [name]), sent)),
+    outcome: (outcome) => {
+      if ('result' in outcome) {
+        const keeps =
+          link.outputs.length === 0 && !isRecord(outcome.result) && !Array.isArray(outcome.result);
+        return keeps ? outcome : { result: outputs(outcome.result) };
+      }
+      return failureOutput === undefined
+        ? outcome
+        : { result: { [failureOutput]: `${source} failed: ${outcome.failure}` } };
+    },
+  };
+}
+
+export function createPlayer(converted: Converted): Player {
+  const { correspondence, engines } = converted;
+  const { perLanguage } = correspondence;
+  const program: Program = compileBot(withHelpers(converted), { engines });
+  const place = createPlacer(correspondence);
+  const beginOutside = outsideTranslator(correspondence, place);
+  const translator = decisionTranslator(correspondence, place);
+  const renameTools = toolRenamer(correspondence.tools);
+  const links = correspondence.variables.map((link) => ({
+    ...link,
+    source: nested(link.source),
+    target: nested(link.target),
+  }));
+  const carryVariables = carrier(links, correspondence.fields, 'toSource');
+  const actionLinks = new Map(correspondence.actions.map((link) => [link.target, link]));
+  const translators = new Map<string, ActionTranslator>();
+  const translatorOf = (name: string): ActionTranslator =>
+    entry(translators, name, () =>
+      actionTranslator(
+        actionLinks.get(name) ?? { source: name, target: name, inputs: [], outputs: [] },
+        correspondence,
+      ),
+    );
+  const languageLink = correspondence.host.find(
+    ({ source }) => 'language' in source || ('role' in source && source.role === 'language'),
+  );
+  const [languageName = '', ...languageKeys] =
+    languageLink && 'variable' in languageLink.target
+      ? languageLink.target.variable
+      : [program.byRole.get('language')?.[0]?.variable.name ?? ''];
+
+  return (script, { observer, trustHost, onTurn } = {}) => {
+    const conversation = startConversation(program, {
+      seed: script.seed,
+      sandbox: script.sandbox,
+      greeting: script.greeting,
+      observer,
+      trustHost,
+    });
+    const translateTurn = beginOutside(script);
+    const actions = scriptedActions();
+    actions.add(script.actions);
+    let { language = '' } = script;
+    let starting = true;
+    let index = 0;
+    const shown = (record: Value, fields: TypedName[] = []): ValueRecord => {
+      if (!perLanguage) return record as ValueRecord;
+      const current = String(valueAt(conversation.read(languageName), languageKeys) ?? language);
+      return spreadLanguages(
+        record,
+        fields,
+        perLanguage,
+        matchLanguage(current, perLanguage.languages),
+      ) as ValueRecord;
+    };
+    return mapInOrder(script.turns, (turn) => {
+      onTurn?.(index++);
+      const clock = turn.clock ?? (index === 1 ? (script.clock ?? DEFAULT_CLOCK) : undefined);
+      language = turn.language ?? language;
+      actions.add(turn.actions);
+      const model = turnModel(turn, correspondence, translator, renameTools);
+      const calls: Call[] = [];
+      const act = ({ name }: { name: string }, sent: ValueRecord): MaybePromise<ActionOutcome> => {
+        const { source, inputs, outcome } = translatorOf(name);
+        const call = {
+          action: source,
+          inputs: shown(inputs(sent), perLanguage?.actions.find((known) => known.name === source)?.inputs),
+        };
+        calls.push(call);
+        return andThen(actions.answer(source, call.inputs), outcome);
+      };
+      const sent = andThen(translateTurn({ ...turn, clock }, starting), (translated) =>
+        conversation.send(translated, { act, decide: model.decide }),
+      );
+      return andThen(sent, (trace) => {
+        starting = trace.status === 'ended';
+        return model.finish({
+          ...trace,
+          calls,
+          variables: shown(carryVariables(trace.variables), perLanguage?.variables),
+        });
+      });
+    });
+  };
+}
+
+/** Where the result greets with the first message, a conversation that opens with the greeting alone is played without that turn. */
+export function withoutLoneGreeting(
+  script: ScenarioConversation,
+  { greetsLate }: Correspondence,
+): ScenarioConversation {
+  const [first, second, ...rest] = script.turns;
+  if (!greetsLate || first?.event !== 'greeting' || !second) return script;
+  return { ...script, turns: [inheriting(first, second), ...rest] };
+}
+
+/** Platforms cut a reply into messages differently, so text that is as expected takes the expected cuts. */
+function recut(said: string[], expected: string[] | undefined): string[] {
+  const lines = (texts: string[]): string => linesOf(texts.join('\n')).join('\n');
+  return expected && lines(expected) === lines(said) ? expected.map((text) => text.trim()) : said;
+}
+
+/** Gives a function that plays a conversation written for the source on the result, with traces in the source's names. */
+export function createReplay(converted: Converted): (script: ScenarioConversation) => MaybePromise<Trace[]> {
+  const play = createPlayer(converted);
+  const roots = new Set(converted.correspondence.variables.map(({ source }) => nested(source)[0]));
+  const unset = Object.fromEntries([...roots].map((name) => [name, null]));
+  return (script) =>
+    andThen(play(script, { trustHost: true }), (turns) =>
+      turns.map(({ looks: _, ...trace }, index) => ({
+        ...trace,
+        said: recut(trace.said, script.turns[index]?.expect?.said),
+        variables: { ...unset, ...trace.variables },
+      })),
+    );
+}

@@ -1,0 +1,130 @@
+import type { Correspondence, HostLink, Path } from '../convert/correspondence.ts';
+import { follow, linkFinder, startsWith } from '../convert/relink.ts';
+import { compileJsonata } from '../expression/jsonata.ts';
+import { valueAt } from '../expression/members.ts';
+import { isAbsent, own, put, type Value, type ValueRecord } from '../expression/value.ts';
+import type { Role } from '../model/bot.ts';
+import { andThen, mapInOrder } from '../runtime/maybe.ts';
+import type { MaybePromise } from '../runtime/world.ts';
+import type { JsonRecord, Outside, Turn } from '../scenario/scenario.ts';
+import { carrier, nested, overlay } from './carry.ts';
+import { groupBy } from './collections.ts';
+
+/** Gives the places of the result, and their values, that stand for a value at a path of the source. */
+export type Placer = (path: Path, value: Value) => [Path, Value][];
+
+export function createPlacer({ variables, fields }: Correspondence): Placer {
+  const links = variables.map((link) => ({ ...link, source: nested(link.source) }));
+  const covering = linkFinder(links, 'source');
+  const byRoot = groupBy(links, (link) => link.source[0]);
+  const names = new Map(fields.map(({ source, target }) => [source, target]));
+  const carry = (value: Value, encoding: 'json' | undefined): Value =>
+    isAbsent(value) || (typeof value !== 'object' && !encoding)
+      ? value
+      : valueAt(carrier([{ source: ['it'], target: ['it'], encoding }], fields, 'toResult')({ it: value }), [
+          'it',
+        ]);
+  return (path, value) => {
+    const link = covering(path);
+    const parts = (byRoot.get(path[0]) ?? [])
+      .filter(({ source }) => source.length > path.length && startsWith(source, path))
+      .map(({ source, target, encoding }): [Path, Value] => [
+        target,
+        carry(valueAt(value, source.slice(path.length)), encoding),
+      ]);
+    if (!link) return parts;
+    const renamed = path.map((key, index) => (index < link.source.length ? key : (names.get(key) ?? key)));
+    return [[follow(link, renamed), carry(value, link.encoding)], ...parts];
+  };
+}
+
+/** What the turn gives a role, or unset if it leaves the role as it is. */
+function roleValue(role: Role, turn: Turn): Value {
+  const recognised = turn.intent !== undefined;
+  const values: Partial<Record<Role, Value>> = {
+    lastMessage: turn.user,
+    inputType: turn.user === undefined ? undefined : 'text',
+    language: turn.language,
+    intent: turn.intent,
+    intentMessage: recognised ? turn.user : undefined,
+    confidence: recognised ? (turn.confidence ?? 1) : undefined,
+    entities: turn.entities ?? (recognised ? {} : undefined),
+  };
+  return role in values ? values[role] : own(turn.host ?? {}, role);
+}
+
+/** Gives a turn as the result's host would send it. `starting` is set if the turn opens a conversation. */
+export type TurnTranslator = (turn: Turn, starting: boolean) => MaybePromise<Turn>;
+
+/** Each call of what it gives begins a conversation, with what the host supplies from the start. */
+export function outsideTranslator(
+  correspondence: Correspondence,
+  place: Placer,
+): (start: Outside) => TurnTranslator {
+  const supplied = new Map<string, HostLink[]>(
+    groupBy(correspondence.host, ({ source }) => ('variable' in source ? source.variable.join('.') : '')),
+  );
+  const derived = (supplied.get('') ?? []).map((link) => ({
+    ...link,
+    read: 'binding' in link.source ? compileJsonata(link.source.binding.path) : undefined,
+  }));
+  return (start) => {
+    let sourceHost: JsonRecord = {};
+    const sent = new Set<HostLink>();
+    const fleeting: Path[] = [];
+    const added = new Map<string, [Path, Value]>();
+    return (given, starting) => {
+      const turn: Turn = !starting
+        ? given
+        : {
+            ...given,
+            language: given.language ?? start.language,
+            host: { ...start.host, ...sourceHost, ...given.host },
+            variables: { ...start.variables, ...given.variables },
+          };
+      const variables: ValueRecord = {};
+      const changed = new Set(Object.keys(turn.host ?? {}));
+      if (turn.host) sourceHost = { ...sourceHost, ...turn.host };
+      for (const path of fleeting.splice(0)) {
+        added.delete(String(path));
+        changed.add(path[0] ?? '');
+      }
+      const send = ({ target }: HostLink, value: Value): void => {
+        if ('variable' in target) put(variables, target.variable.join('.'), value ?? null);
+        else {
+          added.set(String(target.host), [target.host, value]);
+          changed.add(target.host[0] ?? '');
+          if (target.once) fleeting.push(target.host);
+        }
+      };
+      for (const [name, value] of Object.entries(turn.variables ?? {})) {
+        const links = name === '' ? undefined : supplied.get(name);
+        if (links) for (const link of links) send(link, value);
+        else {
+          for (const [path, part] of place(name.split('.'), value)) {
+            if (part !== undefined || !starting) put(variables, path.join('.'), part ?? null);
+          }
+        }
+      }
+      const done = mapInOrder(derived, (link) => {
+        const { source, read } = link;
+        if (!('binding' in source)) {
+          const value = roleValue('role' in source ? source.role : 'language', turn);
+          return value === undefined ? undefined : send(link, value);
+        }
+        if (!starting && source.binding.read === 'start') return undefined;
+        return andThen(read?.(sourceHost), (value) => {
+          // A host leaves out what it does not have, unless it has to take back what it sent before.
+          if (value === undefined && !sent.has(link)) return;
+          sent.add(link);
+          send(link, value);
+        });
+      });
+      return andThen(done, () => {
+        const whole = changed.size === 0 ? {} : overlay(sourceHost, added.values());
+        const host = Object.fromEntries([...changed].map((key) => [key, valueAt(whole, [key]) ?? null]));
+        return { ...turn, host: host as JsonRecord, variables: variables as JsonRecord };
+      });
+    };
+  };
+}

@@ -1,0 +1,61 @@
+import type { Correspondence } from '../convert/correspondence.ts';
+import { authoredView, obedientDecision } from '../rewrite/control/obedient-model.ts';
+import { resolveDecision } from '../runtime/decisions.ts';
+import type { Trace } from '../runtime/trace.ts';
+import type { ModelView } from '../runtime/world.ts';
+import type { Decision, Turn } from '../scenario/scenario.ts';
+import { scriptedModel } from '../scenario/script-world.ts';
+import type { Look, PlayedTurn } from './compare.ts';
+import type { DecisionTranslator } from './translate-decisions.ts';
+
+interface TurnModel {
+  decide(view: ModelView): Decision | undefined;
+  /** Fills in what the source's model would have seen of the turn. */
+  finish(trace: Trace): PlayedTurn;
+}
+
+/** The scenario's model where the author gave it the turn, and the obedient one where the conversion did. */
+export function turnModel(
+  turn: Turn,
+  { obedient, intents }: Correspondence,
+  translator: DecisionTranslator,
+  renameTools: (text: string) => string,
+): TurnModel {
+  const script = scriptedModel(turn.model);
+  const intent = intents.find((link) => link.source === turn.intent);
+  const looks: Look[] = [];
+  let last: ModelView | undefined;
+  let steps: Decision[] = [];
+  const look = (view: ModelView): Look => ({
+    prompt: renameTools(view.prompt),
+    tools: translator.offered(view),
+  });
+  return {
+    decide: (whole) => {
+      const authored = obedient ? authoredView(whole) : whole;
+      const view = authored && { ...whole, ...authored };
+      const scriptedLeft = steps.length > 0 || looks.length < (turn.model?.length ?? 0);
+      const obeyed = obedient ? obedientDecision(whole, { scriptedLeft, intent }) : undefined;
+      // A stage that only passes a new message on is not where the author's model reads it.
+      if (view && !(obeyed && whole.resumed && whole.decisions === 0)) last = view;
+      if (obeyed || !view) return obeyed;
+      if (steps.length > 0) return steps.shift();
+      const refuses = (next: Decision): boolean =>
+        'refused' in resolveDecision(view, translator.translate(next, view)[0] ?? next);
+      const decision = script.decide(view, refuses);
+      if (!decision) return undefined;
+      looks.push(look(view));
+      steps = translator.translate(decision, view);
+      return steps.shift();
+    },
+    finish: (trace) => {
+      const leftOver = trace.errors.length === 0 && script.leftOver();
+      return {
+        ...trace,
+        ...(last ? look(last) : { prompt: '', tools: [] }),
+        looks,
+        errors: leftOver ? [leftOver] : trace.errors,
+      };
+    },
+  };
+}
