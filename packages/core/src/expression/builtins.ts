@@ -1,5 +1,6 @@
 import { dataFunctions } from './builtins/data.ts';
 import { dateFunctions } from './builtins/dates.ts';
+import { derivedFunctions } from './builtins/derived.ts';
 import type { BuiltInFunction } from './builtins/function.ts';
 import { listFunctions } from './builtins/lists.ts';
 import { numberFunctions } from './builtins/numbers.ts';
@@ -12,9 +13,15 @@ let library: Map<string, BuiltInFunction> | undefined;
 
 export function builtInFunctions(): ReadonlyMap<string, BuiltInFunction> {
   library ??= new Map(
-    [textFunctions, listFunctions, numberFunctions, patternFunctions, dateFunctions, dataFunctions].flatMap(
-      (group) => Object.entries(group()),
-    ),
+    [
+      textFunctions,
+      listFunctions,
+      numberFunctions,
+      patternFunctions,
+      dateFunctions,
+      dataFunctions,
+      derivedFunctions,
+    ].flatMap((group) => Object.entries(group())),
   );
   return library;
 }

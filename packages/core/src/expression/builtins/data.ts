@@ -1,14 +1,10 @@
+import { assertWalkable } from '../size.ts';
 import { BotError, isAbsent, type Value } from '../value.ts';
-import { asText, checkSize, type Library } from './function.ts';
+import { asText, type Library } from './function.ts';
 
 function toJson(value: Value): Value {
-  // Shared parts let a small value spell out to an enormous text, so count while writing.
-  let size = 0;
-  return JSON.stringify(value, (key, part) => {
-    size += key.length + (typeof part === 'string' ? part.length : 1);
-    checkSize(size);
-    return part;
-  });
+  assertWalkable(value);
+  return JSON.stringify(value);
 }
 
 function fromJson(value: Value): Value {

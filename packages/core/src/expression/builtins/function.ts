@@ -1,5 +1,8 @@
+import { LIMITS } from '../../limits.ts';
+import { ECMASCRIPT_PRINT } from '../../model/build.ts';
 import type { Type } from '../../model/node.ts';
 import type { Surroundings } from '../../runtime/engines.ts';
+import { printValue } from '../print.ts';
 import { BotError, describeKind, type Value } from '../value.ts';
 
 export interface BuiltInFunction {
@@ -17,11 +20,22 @@ export interface BuiltInFunction {
 
 export type Library = Record<string, BuiltInFunction>;
 
-/** The longest text or list that one call may make. */
-const MAX_SIZE = 10_000_000;
-
+/** For use before a text is made that could be too long to make at all. */
 export function checkSize(size: number): void {
-  if (size > MAX_SIZE) throw new BotError(`A text or list would be longer than ${MAX_SIZE}.`, 'limit');
+  if (size > LIMITS.textLength)
+    throw new BotError(`A text would grow past a length of ${LIMITS.textLength}.`, 'limit');
+}
+
+const MAX_REMEMBERED = 1000;
+
+/** Keeps what `make` gives for each key. */
+export function remembering<T>(make: (key: string) => T): (key: string) => T {
+  const made = new Map<string, T>();
+  return (key) => {
+    if (made.size > MAX_REMEMBERED) made.clear();
+    if (!made.has(key)) made.set(key, make(key));
+    return made.get(key) as T;
+  };
 }
 
 export function unfit(name: string, wanted: string, value: Value): BotError {
@@ -30,8 +44,7 @@ export function unfit(name: string, wanted: string, value: Value): BotError {
 
 /** ECMAScript's `String`. */
 export function asText(value: Value): string {
-  if (typeof value !== 'object' || value === null) return String(value);
-  return Array.isArray(value) ? joinItems(value, ',') : '[object Object]';
+  return printValue(value, ECMASCRIPT_PRINT);
 }
 
 /** ECMAScript's `Number`. */
@@ -42,15 +55,4 @@ export function asNumber(value: Value): number {
 /** For an argument whose absence means something else than zero. */
 export function optionalNumber(value: Value): number | undefined {
   return value === undefined ? undefined : asNumber(value);
-}
-
-export function joinItems(items: Value[], separator: string): string {
-  let size = 0;
-  const texts = items.map((item) => {
-    const text = asText(item ?? '');
-    size += text.length + separator.length;
-    checkSize(size);
-    return text;
-  });
-  return texts.join(separator);
 }

@@ -4,7 +4,6 @@ import {
   asText,
   type BuiltInFunction,
   checkSize,
-  joinItems,
   type Library,
   optionalNumber,
   unfit,
@@ -42,9 +41,18 @@ function size([value]: Value[]): Value {
 
 function concat([value, more]: Value[]): Value {
   const start = sequence('concat', value);
-  const joined = typeof start === 'string' ? start + asText(more) : start.concat(more);
-  checkSize(joined.length);
-  return joined;
+  return typeof start === 'string' ? start + asText(more) : start.concat(more);
+}
+
+function joinItems(items: Value[], separator: string): string {
+  let size = 0;
+  const texts = items.map((item) => {
+    const text = asText(item ?? '');
+    size += text.length + separator.length;
+    checkSize(size);
+    return text;
+  });
+  return texts.join(separator);
 }
 
 function keys([value]: Value[]): string[] {

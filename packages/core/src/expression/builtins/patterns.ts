@@ -1,19 +1,15 @@
 import { BotError, type Value } from '../value.ts';
-import { asText, type BuiltInFunction, checkSize, type Library } from './function.ts';
+import { asText, type BuiltInFunction, checkSize, type Library, remembering } from './function.ts';
 import { compilePattern, type Finder, type Found } from './match-pattern.ts';
 
-const MAX_CACHED = 1000;
-const finders = new Map<string, Finder>();
+let finderFor: ((flagsAndPattern: string) => Finder | undefined) | undefined;
 
 function find([text, pattern, flags]: Value[], limit: number): Found[] {
-  const key = `${flags}/${pattern}`;
-  let finder = finders.get(key);
-  if (!finder) {
-    finder = compilePattern(pattern as string, flags as string);
-    if (!finder) throw new BotError('That regular expression is faulty or not supported.');
-    if (finders.size >= MAX_CACHED) finders.clear();
-    finders.set(key, finder);
-  }
+  finderFor ??= remembering((key) =>
+    compilePattern(key.slice(key.indexOf('/') + 1), key.slice(0, key.indexOf('/'))),
+  );
+  const finder = finderFor(`${flags}/${pattern}`);
+  if (!finder) throw new BotError('That regular expression is faulty or not supported.');
   return finder(text as string, limit);
 }
 

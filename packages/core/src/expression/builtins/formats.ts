@@ -1,0 +1,158 @@
+import { literal, local } from '../../model/build.ts';
+import type { Expression } from '../../model/expression.ts';
+import { at, both, call, choose, compute, type Definition, holds, join, orElse } from './definition.ts';
+
+/* .NET's format patterns, in the invariant culture. A value that does not suit its formatter prints as it is. */
+
+const asGiven = (): Expression => join(orElse(local('value'), ''));
+
+const unquoted = (text: string): string => text.replace(/\\(.)|'([^']*)'|"([^"]*)"/gs, '$1$2$3');
+
+/** N2, F0, D5 and P1 as custom patterns. */
+function customNumberPattern(pattern: string): string {
+  const [, letter, digits] = /^([NFDP])(\d{0,2})$/i.exec(pattern) ?? [];
+  if (!letter) return pattern;
+  const zeros = '0'.repeat(Number(digits || (/d/i.test(letter) ? 1 : 2)));
+  if (/d/i.test(letter)) return zeros || '0';
+  return `${/f/i.test(letter) ? '' : '#,'}0${zeros && '.'}${zeros}${/p/i.test(letter) ? ' %' : ''}`;
+}
+
+const AFFIX = String.raw`((?:\\.|'[^']*'|"[^"]*"|[^#0.,;\\'"])*)`;
+
+interface Section {
+  before: string;
+  whole: string;
+  fraction: string;
+  after: string;
+}
+
+function readSection(text: string): Section | undefined {
+  const found = new RegExp(`^${AFFIX}([#0](?:,?[#0])*|)(?:\\.([#0]{1,15}))?${AFFIX}$`, 's').exec(text);
+  const [, before = '', whole = '', fraction = '', after = ''] = found ?? [];
+  return whole || fraction ? { before, whole, fraction, after } : undefined;
+}
+
+export function numberFormat(pattern: string): Definition | undefined {
+  const texts = customNumberPattern(pattern).split(';');
+  const [positive, negative] = texts.map(readSection);
+  if (!positive || texts.length > 2) return undefined;
+  const { whole, fraction } = positive;
+  if (texts.length === 2 && (negative?.whole !== whole || negative.fraction !== fraction)) return undefined;
+  const percent = /%/.test((positive.before + positive.after).replace(/\\.|'[^']*'|"[^"]*"/gs, ''));
+  const places = fraction.length;
+  const width = whole.replace(/^[#,]*|,/g, '').length;
+  const optional = places - fraction.lastIndexOf('0') - 1;
+  const [number, units, digits] = [local('number'), local('units'), local('digits')];
+
+  // Cutting to six places first makes 1.005 round up, as a decimal does and a binary fraction would not.
+  const scaled = compute(call('abs', number), '*', 10 ** (places + (percent ? 2 : 0)));
+  let integer = places ? call('slice', digits, 0, -places) : digits;
+  if (whole.includes(',')) integer = call('replacePattern', integer, String.raw`\B(?=(\d{3})+$)`, 'g', ',');
+  let decimals = join('.', call('slice', digits, -places));
+  if (optional)
+    decimals = call(
+      'replacePattern',
+      decimals,
+      optional === places ? `\\.?0+$` : `0{1,${optional}}$`,
+      '',
+      '',
+    );
+  const isNegative = both(holds(number, '<', 0), holds(units, '>', 0));
+  const affix = (side: 'before' | 'after', sign: string): string | Expression => {
+    const [plain, signed] = [
+      unquoted(positive[side]),
+      negative ? unquoted(negative[side]) : sign + unquoted(positive[side]),
+    ];
+    return plain === signed ? plain : choose(isNegative, signed, plain);
+  };
+  const suits = both(holds(call('trim', asGiven()), '!=', ''), call('isFinite', number));
+  return {
+    parameters: ['value'],
+    steps: {
+      number: call('toNumber', local('value')),
+      units: call('round', call('toFixed', scaled, 6)),
+      digits: call('padStart', choose(holds(units, '>', 0), join(units), ''), width + places, '0'),
+    },
+    result: choose(
+      suits,
+      join(affix('before', '-'), integer, places ? decimals : '', affix('after', '')),
+      asGiven(),
+    ),
+  };
+}
+
+const STANDARD_DATES = new Map([
+  ['d', 'MM/dd/yyyy'],
+  ['D', 'dddd, dd MMMM yyyy'],
+  ['t', 'HH:mm'],
+  ['T', 'HH:mm:ss'],
+  ['g', 'MM/dd/yyyy HH:mm'],
+  ['G', 'MM/dd/yyyy HH:mm:ss'],
+  ['s', "yyyy-MM-dd'T'HH:mm:ss"],
+]);
+const MONTHS = 'January February March April May June July August September October November December';
+const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday';
+
+function dateToken(token: string): string | Expression | undefined {
+  const { length } = token;
+  const part = (name: string): Expression => call('datePart', local('time'), name);
+  const padded = (value: Expression, width = Math.min(length, 2)): Expression =>
+    width > 1 ? call('padStart', join(value), width, '0') : value;
+  const named = (names: string, name: string): Expression =>
+    at(literal(names.split(' ').map((word) => word.slice(0, length === 3 ? 3 : undefined))), part(name));
+  switch (token[0]) {
+    case 'y':
+      return length > 2 ? padded(part('year'), length) : padded(compute(part('year'), '%', 100));
+    case 'M':
+      return length > 2 ? named(MONTHS, 'month') : padded(compute(part('month'), '+', 1));
+    case 'd':
+      return length > 2 ? named(WEEKDAYS, 'weekday') : padded(part('day'));
+    case 'H':
+      return padded(part('hour'));
+    case 'h':
+      return padded(compute(compute(compute(part('hour'), '+', 11), '%', 12), '+', 1));
+    case 'm':
+      return padded(part('minute'));
+    case 's':
+      return padded(part('second'));
+    case 'f':
+      return call('slice', join(padded(part('millisecond'), 3), '0000'), 0, length);
+    case 't':
+      return choose(holds(part('hour'), '<', 12), 'AM'.slice(0, length), 'PM'.slice(0, length));
+    default:
+      return /^[FgKz]/.test(token) ? undefined : unquoted(token.replace(/^%/, ''));
+  }
+}
+
+export function dateFormat(pattern: string): Definition | undefined {
+  if (pattern.length < 2 && !STANDARD_DATES.has(pattern)) return undefined;
+  const tokens = (STANDARD_DATES.get(pattern) ?? pattern).match(/\\.|'[^']*'|"[^"]*"|(.)\1*/gs) ?? [];
+  const parts = tokens.map(dateToken);
+  if (parts.includes(undefined)) return undefined;
+  // The time is shown as it was written, whatever its zone. A time alone gets a day.
+  const zoneless = call(
+    'replacePattern',
+    asGiven(),
+    String.raw`(:\d\d(\.\d+)?)(Z|[+-]\d\d:?\d\d)$`,
+    '',
+    '$1',
+  );
+  const dated = call('replacePattern', zoneless, String.raw`^\d\d:`, '', '1970-01-01T$&');
+  return {
+    parameters: ['value'],
+    steps: { time: call('parseDate', dated) },
+    result: choose(call('isFinite', local('time')), join(...(parts as (string | Expression)[])), asGiven()),
+  };
+}
+
+/** The word for true, a slash, and the word for false. */
+export function booleanFormat(pattern: string): Definition | undefined {
+  const [yes, no, more] = pattern.split('/');
+  if (yes === undefined || no === undefined || more !== undefined) return undefined;
+  const word = local('word');
+  return {
+    parameters: ['value'],
+    steps: { word: call('lower', asGiven()) },
+    result: choose(holds(word, '==', 'true'), yes, choose(holds(word, '==', 'false'), no, asGiven())),
+  };
+}

@@ -1,0 +1,227 @@
+import {
+  type Expression,
+  emptyBot,
+  literal,
+  local,
+  rootOf,
+  type Script,
+  type Statement,
+} from '@botferry/core';
+import type { AnyNode, CallExpression, Identifier, MemberExpression } from 'acorn';
+import { createPrinter } from '../print/printer.ts';
+import { createRenderer } from '../syntax/edit.ts';
+import { createNamer, JAVASCRIPT_RESERVED, STANDARD_NAMES, toIdentifier } from '../syntax/names.ts';
+import { childrenOf } from '../syntax/parse.ts';
+import { isFunction, targetOf } from '../syntax/scopes.ts';
+import { isFree, type Piece, positionOf } from './piece.ts';
+import { fixedKey, freePath, resolvePath, type Use } from './references.ts';
+
+const CHANGES_LIST =
+  /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|Add|Insert|RemoveAt|Clear)$/;
+const COUNTED = /^(Expression|Return|If|For\w*|While|DoWhile|Switch|Throw)Statement$|^VariableDeclaration$/;
+
+interface Survey {
+  /** What is assigned, and the chain of members that leads to it. */
+  written: Set<AnyNode>;
+  /** The chains that lead to a list which a method changes. */
+  edited: Set<AnyNode>;
+  /** An object is changed through a name of the code's own, which could hold anything that the code reads. */
+  changesAnything: boolean;
+  statements: number;
+}
+
+function survey(piece: Piece): Survey {
+  const found: Survey = { written: new Set(), edited: new Set(), changesAnything: false, statements: 0 };
+  const mark = (node: AnyNode, marks: Set<AnyNode>, whole: boolean): void => {
+    marks.add(node);
+    if (node.type === 'MemberExpression') mark(node.object, marks, false);
+    else if (node.type === 'AssignmentPattern') mark(node.left, marks, whole);
+    else if (/Pattern$|^Property$|^RestElement$/.test(node.type))
+      for (const part of childrenOf(node)) mark(part, marks, whole);
+    else found.changesAnything ||= !whole;
+  };
+  const visit = (node: AnyNode): void => {
+    const target = targetOf(node);
+    if (target) mark(target, found.written, true);
+    if (node.type === 'VariableDeclarator') mark(node.id, found.written, true);
+    if (node.type === 'CallExpression' && node.callee.type === 'MemberExpression') {
+      const method = fixedKey(node.callee);
+      if (method === undefined || CHANGES_LIST.test(method)) mark(node.callee.object, found.edited, false);
+      found.changesAnything ||= /^(assign|call|apply|set|definePropert\w+|deleteProperty)$/.test(
+        method ?? '',
+      );
+    }
+    if (COUNTED.test(node.type)) found.statements++;
+    childrenOf(node).forEach(visit);
+  };
+  visit(piece.root);
+  return found;
+}
+
+/** Keeps code as plain JavaScript whose free names are bound to the bot's variables. */
+export function keepAsScript(piece: Piece): Script {
+  const { dialect, root, scopes, source } = piece;
+  const { written, edited, changesAnything, statements } = survey(piece);
+  const bindings = new Map<string, Script['bindings'][number]>();
+  const own = new Set([
+    ...JAVASCRIPT_RESERVED,
+    ...piece.given,
+    ...scopes.declarations.map(({ name }) => name),
+  ]);
+  const temporaries = [...scopes.free.values()]
+    .filter(
+      ({ name, writes, uses }) =>
+        writes.length > 0 && isFree(piece, uses[0] as Identifier) && !STANDARD_NAMES.has(name),
+    )
+    .filter(({ uses }) => !resolvePath(piece, uses[0] as Identifier, 'read'))
+    .map(({ name }) => name);
+  const namer = createNamer((name) => own.has(name) || temporaries.includes(name));
+
+  const bind = (place: Expression, writes: boolean): string => {
+    const value: Expression = place.kind === 'variable' ? { kind: 'variable', name: place.name } : place;
+    const key = JSON.stringify(value, (name, part) =>
+      name === 'at' || name === 'mustExist' ? undefined : part,
+    );
+    const base = rootOf(value);
+    const wish = toIdentifier('name' in base ? base.name : 'value');
+    const binding = bindings.get(key) ?? {
+      name: value.kind === 'local' && piece.given.has(wish) ? wish : namer(wish),
+      value,
+    };
+    const kind = dialect.typeOf?.(value)?.kind ?? 'unknown';
+    const isStructure =
+      /^(record|list|unknown)$/.test(kind) && (value.kind === 'variable' || value.kind === 'local');
+    if (writes || (changesAnything && isStructure)) binding.writes = true;
+    bindings.set(key, binding);
+    return binding.name;
+  };
+
+  const printer = (assigns: boolean): ReturnType<typeof createPrinter> =>
+    createPrinter(emptyBot(''), {
+      variable: (name) => bind({ kind: 'variable', name }, assigns),
+      expression(node) {
+        if (node.kind === 'native' && node.args.length === 0 && node.name.startsWith('\0'))
+          return `(${node.name.slice(1)})`;
+        return /^(local|given|translation|localized|native)$/.test(node.kind)
+          ? bind(node, assigns && node.kind === 'local')
+          : undefined;
+      },
+      statement: (node) => (node.kind === 'log' ? [] : undefined),
+    });
+  const printValue = (value: Expression): string => {
+    const text = printer(false).expression(value).replace(/\n\s*/g, ' ');
+    return /^[\w$.]+$|^\[.*\]$/.test(text) ? text : `(${text})`;
+  };
+  const printCommands = (commands: Statement[]): string => {
+    const text = printer(true)
+      .statements(commands.map((one) => ({ ...one, comments: undefined })))
+      .replace(/\n\s*/g, ' ');
+    if (commands.length === 1 && commands[0]?.kind === 'set' && !/^(if|const) /.test(text))
+      return `(${text.slice(0, -1)})`;
+    return text ? `(function () { ${text} })()` : 'undefined';
+  };
+
+  /** The model's reading of a free name and its keys, for as long as the dialect has one. */
+  const modelOf = (node: AnyNode, use: Use): Expression | undefined => {
+    const resolved = resolvePath(piece, node, use);
+    if (!resolved || resolved.node === node || node.type !== 'MemberExpression') return resolved?.value;
+    const [object, key] = [modelOf(node.object, use), literal(fixedKey(node))];
+    return object && (dialect.member?.(object, key, use) ?? { kind: 'member', object, key, rule: 'open' });
+  };
+
+  const renderReference = (node: AnyNode, render: (node: AnyNode) => string): string | undefined => {
+    const use = written.has(node) ? 'write' : 'read';
+    const writes = written.has(node) || edited.has(node);
+    const value = modelOf(node, use);
+    if (!value) return undefined;
+    if (value.kind !== 'member')
+      return /^(variable|local|translation)$/.test(value.kind) ? bind(value, writes) : printValue(value);
+    if (resolvePath(piece, node, use)?.node === node) return writes ? bind(value, true) : printValue(value);
+    const { object } = node as MemberExpression;
+    return use === 'write' && value.rule === 'optional'
+      ? `(${render(object)} ??= {})${keyOf(node as MemberExpression)}`
+      : undefined;
+  };
+  const keyOf = (node: MemberExpression): string => {
+    const key = source.text.slice(node.property.start, node.property.end);
+    return node.computed ? `[${key}]` : `.${key}`;
+  };
+
+  const renderCall = (node: CallExpression, render: (node: AnyNode) => string): string | undefined => {
+    const path = freePath(piece, node.callee);
+    if (path && dialect.call && !STANDARD_NAMES.has(path[0] as string)) {
+      const args = node.arguments.map((argument): Expression => {
+        const isPlain = argument.type === 'Literal' && !argument.regex && !argument.bigint;
+        return isPlain
+          ? literal(argument.value as string)
+          : { kind: 'native', name: `\0${render(argument)}`, args: [] };
+      });
+      const meaning = dialect.call(path, args, positionOf(piece, node));
+      if (meaning) return Array.isArray(meaning) ? printCommands(meaning) : printValue(meaning);
+    }
+    const { callee } = node;
+    const method = dialect.collections && callee.type === 'MemberExpression' ? fixedKey(callee) : undefined;
+    if (callee.type !== 'MemberExpression' || !/^(Add|Insert|RemoveAt|Clear)$/.test(method ?? ''))
+      return undefined;
+    const [first, second] = node.arguments.map(render);
+    const calls = {
+      Add: `push(${first})`,
+      Insert: `splice(${first}, 0, ${second})`,
+      RemoveAt: `splice(${first}, 1)`,
+      Clear: 'splice(0)',
+    };
+    return `${render(callee.object)}${callee.optional ? '?.' : '.'}${calls[method as keyof typeof calls]}`;
+  };
+
+  const isCount = (node: MemberExpression): boolean => {
+    if (!dialect.collections || fixedKey(node) !== 'Count' || written.has(node)) return false;
+    const object = modelOf(node.object, 'read');
+    return !object || dialect.typeOf?.(object)?.kind !== 'record';
+  };
+
+  const free = new Set<AnyNode>([...scopes.free.values()].flatMap(({ uses }) => uses));
+  const render = createRenderer(source.text, (node, inner) => {
+    if (node.type === 'ExpressionStatement') {
+      const text = inner(node.expression);
+      // A line that now starts with a bracket would continue one that has no semicolon.
+      const joins = text.startsWith('(') && source.text[node.start] !== '(';
+      return joins
+        ? `{ ${text}; }`
+        : source.text.slice(node.start, node.expression.start) +
+            text +
+            source.text.slice(node.expression.end, node.end);
+    }
+    if (node.type === 'CallExpression') return renderCall(node, inner);
+    if (node.type === 'MemberExpression') {
+      if (isCount(node)) return `${inner(node.object)}${node.optional ? '?.' : '.'}length`;
+      return renderReference(node, inner);
+    }
+    if (node.type === 'VariableDeclaration' && node.declarations.every(({ id }) => free.has(id)))
+      return `${node.declarations
+        .filter(({ init }) => init)
+        .map(inner)
+        .join(', ')}${source.text[node.end - 1] === ';' ? ';' : ''}`;
+    if (node.type !== 'Identifier' || !free.has(node)) return undefined;
+    const text = piece.given.has(node.name)
+      ? bind(local(node.name), written.has(node) || edited.has(node))
+      : renderReference(node, inner);
+    return text && text !== node.name && scopes.shorthand.has(node) ? `${node.name}: ${text}` : text;
+  });
+
+  const called = root.type === 'CallExpression' && root.arguments.length === 0 ? root.callee : undefined;
+  const isPlain =
+    isFunction(called) && !called.id && !called.async && !called.generator && called.params.length === 0;
+  const block = isPlain && called.body.type === 'BlockStatement' ? called.body : undefined;
+  let code = `return ${block ? '' : render(root)};`;
+  if (block) code = render(block).slice(1, -1);
+  else if (root.type === 'Program')
+    code = source.text.slice(0, root.start) + render(root) + source.text.slice(root.end);
+  return {
+    kind: 'script',
+    // On the first line, so that the others keep their numbers.
+    code: (temporaries.length > 0 ? `var ${temporaries.join(', ')}; ` : '') + code,
+    bindings: [...bindings.values()],
+    statements: Math.max(1, statements),
+    at: source.positionAt(root.type === 'Program' ? 0 : (block ?? root).start),
+  };
+}

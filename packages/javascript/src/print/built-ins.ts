@@ -1,0 +1,83 @@
+import type { BuiltIn, Expression } from '@botferry/core';
+import { textOf } from '../forms.ts';
+import { helper } from '../lower/lower.ts';
+import { DATE_PARTS, FUNCTIONS, METHODS } from '../methods.ts';
+import { type Code, isCollection, Level, type Output, tight } from './code.ts';
+import { print, printArguments, printCode, printObject, unprintable } from './expression.ts';
+import { patternLiteral } from './literals.ts';
+
+function spellingIn(table: ReadonlyMap<string, string>, name: string): string | undefined {
+  for (const [spelling, meaning] of table) if (meaning === name) return spelling;
+  return undefined;
+}
+
+function printPattern(output: Output, [, pattern, flags]: Expression[]): string {
+  const [source, letters] = [textOf(pattern), textOf(flags)];
+  if (source !== undefined && letters !== undefined)
+    return patternLiteral(source, letters, output.restricted);
+  return `new RegExp(${printArguments(output, [pattern, flags] as Expression[])})`;
+}
+
+function printDate(output: Output, time: Expression): string {
+  if (time.kind === 'builtIn' && time.name === 'now') return 'new Date()';
+  const parsed = time.kind === 'builtIn' && time.name === 'parseDate' ? time.args[0] : undefined;
+  return `new Date(${print(output, parsed ?? time)})`;
+}
+
+/** The value that a template of that value alone turns into text. */
+function beforeText(output: Output, node: Expression): Expression {
+  const [only, more] = node.kind === 'template' && output.lowering.lower(node) === node ? node.parts : [];
+  return typeof only === 'object' && !more ? only : node;
+}
+
+export function printBuiltIn(output: Output, node: BuiltIn): Code {
+  const { name, args } = node;
+  const [first = { kind: 'literal' }, ...rest] = args;
+  const object = (): string => printObject(output, first);
+  switch (name) {
+    case 'size':
+      return tight(`${object()}.${isCollection(output, first) ? 'Count' : 'length'}`);
+    case 'typeOf':
+      return { text: `typeof ${print(output, first, Level.unary)}`, level: Level.unary };
+    case 'elements':
+      return tight(`[...${print(output, first)}]`);
+    case 'reverse':
+      return tight(
+        `${object()}${first.kind === 'builtIn' && first.name === 'split' ? '' : '.slice()'}.reverse()`,
+      );
+    case 'concat':
+      return tight(`${object()}.concat(${print(output, rest[0] ?? { kind: 'literal' })})`);
+    case 'has':
+      return tight(
+        `Object.prototype.hasOwnProperty.call(${args.map((one) => print(output, one)).join(', ')})`,
+      );
+    case 'fail':
+      return printCode(output, helper('fail', first));
+    case 'matches':
+      return tight(`${printPattern(output, args)}.test(${print(output, beforeText(output, first))})`);
+    case 'match':
+    case 'splitPattern':
+      return tight(`${object()}.${name.replace('Pattern', '')}(${printPattern(output, args)})`);
+    case 'replacePattern':
+      return tight(
+        `${object()}.replace(${printPattern(output, args)}, ${print(output, args[3] ?? { kind: 'literal' })})`,
+      );
+    case 'parseDate':
+      return tight(`${printDate(output, node)}.getTime()`);
+    case 'isoDate':
+      return tight(`${printDate(output, first)}.toISOString()`);
+    case 'datePart': {
+      const part = DATE_PARTS.find(([, meaning]) => meaning === textOf(rest[0]));
+      if (part) return tight(`${printDate(output, first)}.getUTC${part[0]}()`);
+    }
+  }
+  const method = spellingIn(METHODS, name);
+  if (method) return tight(`${object()}.${method}(${printArguments(output, rest)})`);
+  const standard = spellingIn(FUNCTIONS, name);
+  if (!standard) return unprintable(output, `JavaScript has no form for this use of ${name}.`);
+  // For these a missing argument is not the same as an undefined one.
+  const counted = /^(toNumber|smaller|larger|makeDate)$/.test(name);
+  return tight(
+    `${standard}(${counted ? args.map((one) => print(output, one)).join(', ') : printArguments(output, args)})`,
+  );
+}

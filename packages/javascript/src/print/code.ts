@@ -1,0 +1,68 @@
+import type { Expression, Type } from '@botferry/core';
+import type { Path } from '../aliasing/shares.ts';
+import type { PrintDialect } from '../dialect.ts';
+import type { Lowering } from '../lower/lower.ts';
+
+/** How tightly an expression binds. */
+export const Level = {
+  conditional: 1,
+  or: 2,
+  and: 3,
+  equality: 4,
+  order: 5,
+  sum: 6,
+  product: 7,
+  power: 8,
+  unary: 9,
+  call: 10,
+} as const;
+
+export interface Code {
+  text: string;
+  level: number;
+}
+
+export const tight = (text: string): Code => ({ text, level: Level.call });
+
+/** Stands for a line break that indentation must leave alone, such as one inside a template literal. */
+export const KEPT_BREAK = '\0';
+
+/** One self-contained piece of code while it is printed. */
+export interface Output {
+  dialect: PrintDialect;
+  lowering: Lowering;
+  restricted: boolean;
+  /** Characters of text literals that are written as escapes. */
+  escapes: RegExp[];
+  /** Whether the bot changes the object at a variable's path, or one inside it. */
+  isChanged(path: Path): boolean;
+  /** Whether a local or a function may not have the name. */
+  isTaken(name: string): boolean;
+  /** The printed name of a function, which the piece will then declare. */
+  useFunction(name: string): string;
+  body: Body;
+}
+
+/** One function's body while it is printed. */
+export interface Body {
+  localName(name: string): string;
+  /** A local that the model does not have. */
+  freshLocal(wish: string): string;
+  types: Map<string, Type | undefined>;
+  /** Whether sharing the object at a local's path would show. */
+  isChanged(path: Path): boolean;
+  /** The name of the error in the nearest `catch`. */
+  caught?: { name: string; used: boolean };
+}
+
+export function typeOf(output: Output, value: Expression): Type | undefined {
+  if (value.kind === 'list') return { kind: 'list', of: value.of };
+  if (value.kind === 'builtIn' && /^(required|elements)$/.test(value.name) && value.args[0])
+    return typeOf(output, value.args[0]);
+  return value.kind === 'local' ? output.body.types.get(value.name) : output.dialect.typeOf?.(value);
+}
+
+/** Whether the value is one of the platform's own collections, as opposed to a JavaScript array. */
+export function isCollection(output: Output, value: Expression): boolean {
+  return !!output.dialect.collections && typeOf(output, value)?.of?.kind === 'record';
+}

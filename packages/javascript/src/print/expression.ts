@@ -1,0 +1,219 @@
+import { type Expression, isRecord, type Json, literal, type Member, type Template } from '@botferry/core';
+import { evidentKind, isUnset, textOf } from '../forms.ts';
+import { helper } from '../lower/lower.ts';
+import { isIdentifier } from '../syntax/names.ts';
+import { printBuiltIn } from './built-ins.ts';
+import { type Code, Level, type Output, tight } from './code.ts';
+import { unshared } from './copies.ts';
+import { bracketed, fieldName, indent, quote } from './literals.ts';
+import { printScriptValue } from './script.ts';
+
+const WIDTH = 80;
+
+export function print(output: Output, node: Expression, level: number = Level.conditional): string {
+  const code = printCode(output, node);
+  return code.level < level ? `(${code.text})` : code.text;
+}
+
+/** For a position where JavaScript tests the value itself. */
+export function printTest(output: Output, node: Expression, level?: number): string {
+  return print(output, asTest(node), level);
+}
+
+function asTest(node: Expression): Expression {
+  if (node.kind === 'truthy' && node.rule === 'scalar') return asTest(node.value);
+  if (node.kind !== 'logical') return node;
+  if (node.rule !== 'scalar' && evidentKind(node) !== 'boolean') return node;
+  return { ...node, left: asTest(node.left), right: asTest(node.right), rule: 'scalar' };
+}
+
+export function printArguments(output: Output, args: Expression[]): string {
+  const count = args.findLastIndex((argument) => !isUnset(argument)) + 1;
+  return args
+    .slice(0, count)
+    .map((argument) => print(output, argument))
+    .join(', ');
+}
+
+/** What a member or a method is taken of. */
+export function printObject(output: Output, node: Expression): string {
+  const text = print(output, node, Level.call);
+  // Without brackets, an optional chain would skip what follows it too.
+  const chains = node.kind === 'member' && node.rule === 'optional' && text.includes('?.');
+  return chains || /^\d[\w.+-]*$|^\{/.test(text) ? `(${text})` : text;
+}
+
+export function printKey(output: Output, key: Expression, dot: '.' | '?.'): string {
+  const name = textOf(key);
+  if (name !== undefined && isIdentifier(name)) return dot + name;
+  return (dot === '.' ? '' : dot) + bracketed(print(output, key));
+}
+
+function printMember(output: Output, { object, key, rule }: Member): string {
+  if (rule === 'open') return printObject(output, object) + printKey(output, key, '.');
+  const chained = object.kind === 'member' && object.rule === 'optional';
+  return (
+    (chained ? print(output, object, Level.call) : printObject(output, object)) + printKey(output, key, '?.')
+  );
+}
+
+function printItems(items: string[], line: (text: string) => string, open: string, close: string): Code {
+  const joined = items.join(', ');
+  if (joined.length <= WIDTH && !joined.includes('\n')) return tight(line(joined));
+  return tight(`${open}\n${indent(items.join(',\n'))}\n${close}`);
+}
+
+function expand(value: Json[] | { [key: string]: Json }): Expression {
+  if (Array.isArray(value)) return { kind: 'list', items: value.map((item) => literal(item)) };
+  return {
+    kind: 'record',
+    fields: Object.entries(value).map(([name, item]) => ({ name, value: literal(item) })),
+  };
+}
+
+function printLiteral(output: Output, value: Json | undefined): Code {
+  if (Array.isArray(value) || isRecord(value)) return printCode(output, expand(value));
+  if (typeof value === 'string') return tight(quote(value, output.escapes));
+  const text = Object.is(value, -0) ? '-0' : String(value);
+  return { text, level: text.startsWith('-') ? Level.unary : Level.call };
+}
+
+function printTemplate(output: Output, { parts }: Template): Code {
+  const values = parts.map((part) => (typeof part === 'string' ? literal(part) : part));
+  const [first, second] = values;
+  if (!first) return tight("''");
+  const isText = [first, second].some((value) => value && evidentKind(value) === 'text');
+  if (!second && isText) return printCode(output, first);
+  if (!second && first.kind === 'builtIn' && first.name === 'required' && first.args[0])
+    return tight(`${printObject(output, first.args[0])}.toString()`);
+  const head = isText ? print(output, first, Level.sum) : `String(${print(output, first)})`;
+  const rest = values.slice(1).map((value) => print(output, value, Level.product));
+  return second ? { text: [head, ...rest].join(' + '), level: Level.sum } : tight(head);
+}
+
+function binary(output: Output, left: Expression, sign: string, right: Expression, level: number): Code {
+  const [before, after] = sign === '**' ? [Level.call, level] : [level, level + 1];
+  return { text: `${print(output, left, before)} ${sign} ${print(output, right, after)}`, level };
+}
+
+export function unprintable(output: Output, reason: string): Code {
+  output.dialect.unprintable?.(reason);
+  return printCode(output, helper('fail', literal(`TODO: ${reason}`)));
+}
+
+function printCaught(output: Output, node: Expression): Code | undefined {
+  const { caught } = output.body;
+  const isMessage = node.kind === 'member' && textOf(node.key) === 'message';
+  const given = isMessage ? node.object : node;
+  if (!caught || given.kind !== 'given' || given.name !== 'error') return undefined;
+  caught.used = true;
+  return tight(isMessage ? `${caught.name}.message` : `{ message: ${caught.name}.message }`);
+}
+
+export function printCode(output: Output, node: Expression): Code {
+  const caught = printCaught(output, node);
+  if (caught) return caught;
+  const own = output.dialect.expression?.(node, (inner) => print(output, inner));
+  if (typeof own === 'string') return tight(own);
+  const lowered = own && own !== node ? own : output.lowering.lower(node);
+  return lowered === node ? printNative(output, node) : printCode(output, lowered);
+}
+
+function printNative(output: Output, node: Expression): Code {
+  switch (node.kind) {
+    case 'literal':
+      return printLiteral(output, node.value);
+    case 'variable':
+      return tight(output.dialect.variable(node.name));
+    case 'local':
+      return tight(output.body.localName(node.name));
+    case 'member':
+      return tight(printMember(output, node));
+    case 'list':
+      return printItems(
+        node.items.map((item) => print(output, item)),
+        bracketed,
+        '[',
+        ']',
+      );
+    case 'record': {
+      const fields = node.fields.map(
+        ({ name, value }) => `${fieldName(name, output.escapes)}: ${print(output, value)}`,
+      );
+      return printItems(fields, (text) => (text ? `{ ${text} }` : '{}'), '{', '}');
+    }
+    case 'arithmetic': {
+      const level =
+        node.operator === '**' ? Level.power : /[+-]/.test(node.operator) ? Level.sum : Level.product;
+      return binary(output, node.left, node.operator, node.right, level);
+    }
+    case 'negate':
+      return { text: `-${print(output, node.value, Level.call)}`, level: Level.unary };
+    case 'order':
+      return binary(output, node.left, node.operator, node.right, Level.order);
+    case 'equality': {
+      const sign = node.operator + (node.rule === 'identical' ? '=' : '');
+      // Only `typeof` may name a global that was never assigned.
+      if (
+        node.rule === 'identical' &&
+        node.left.kind === 'variable' &&
+        !node.left.mustExist &&
+        isUnset(node.right)
+      )
+        return {
+          text: `typeof ${print(output, node.left, Level.unary)} ${sign} 'undefined'`,
+          level: Level.equality,
+        };
+      return binary(output, node.left, sign, node.right, Level.equality);
+    }
+    case 'truthy':
+      return tight(`Boolean(${printTest(output, node.value)})`);
+    case 'not':
+      return { text: `!${printTest(output, node.value, Level.unary)}`, level: Level.unary };
+    case 'logical':
+      return binary(
+        output,
+        node.left,
+        node.operator === 'or' ? '||' : '&&',
+        node.right,
+        Level[node.operator],
+      );
+    case 'coalesce': {
+      const left = print(
+        output,
+        node.left,
+        node.left.kind === 'coalesce' ? Level.conditional : Level.equality,
+      );
+      return { text: `${left} ?? ${print(output, node.right, Level.equality)}`, level: Level.conditional };
+    }
+    case 'conditional': {
+      const branches = `${print(output, node.then, Level.or)} : ${print(output, node.otherwise)}`;
+      return { text: `${printTest(output, node.test, Level.or)} ? ${branches}`, level: Level.conditional };
+    }
+    case 'template':
+      return printTemplate(output, node);
+    case 'builtIn':
+      return printBuiltIn(output, node);
+    case 'apply': {
+      const called = output.lowering.find(node.name);
+      if (!called) return unprintable(output, `There is no function ${node.name}.`);
+      const args =
+        typeof called === 'string' ? node.args : node.args.map((value) => unshared(output, value, called));
+      return tight(`${output.useFunction(node.name)}(${printArguments(output, args)})`);
+    }
+    case 'over': {
+      const body = node.operation === 'map' ? print(output, node.body) : printTest(output, node.body);
+      const callback = `(${output.body.localName(node.item)}) => ${body.startsWith('{') ? `(${body})` : body}`;
+      return tight(`${printObject(output, node.list)}.${node.operation}(${callback})`);
+    }
+    case 'script':
+      return printScriptValue(output, node);
+    case 'unsupported':
+      return printCode(output, helper('fail', literal(`TODO: ${node.reason}`)));
+    default:
+      return unprintable(
+        output,
+        `JavaScript here has no form for ${'name' in node ? node.name : `a ${node.kind} value`}.`,
+      );
+  }
+}

@@ -1,0 +1,39 @@
+import { type Expression, mapBlocks, mapOperands, mapOwnExpressions, type Statement } from '@botferry/core';
+
+/** The local that a statement gives a whole new value. */
+export function assignedLocal(statement: Statement | undefined): string | undefined {
+  const assigns = statement?.kind === 'set' || statement?.kind === 'clear';
+  return assigns && statement.target.kind === 'local' ? statement.target.name : undefined;
+}
+
+export function localsRead(root: Expression, found = new Set<string>(), bound: string[] = []): Set<string> {
+  if (root.kind === 'local' && !bound.includes(root.name)) found.add(root.name);
+  mapOperands(root, (operand) => {
+    localsRead(operand, found, root.kind === 'over' && operand === root.body ? [...bound, root.item] : bound);
+    return operand;
+  });
+  return found;
+}
+
+/** The locals that a block may read before it assigns them, in the block of the read or in one around that. */
+export function exposedLocals(block: Statement[]): Set<string> {
+  const exposed = new Set<string>();
+  const assigned = new Set<string | undefined>();
+  for (const statement of block) {
+    const read = new Set<string>();
+    mapOwnExpressions(statement, (expression, use) => {
+      if (use !== 'place' || expression.kind !== 'local' || !assignedLocal(statement))
+        localsRead(expression, read);
+      return expression;
+    });
+    mapBlocks(statement, (inner) => {
+      for (const name of exposedLocals(inner))
+        if (statement.kind !== 'each' || (name !== statement.item && name !== statement.index))
+          read.add(name);
+      return inner;
+    });
+    for (const name of read) if (!assigned.has(name)) exposed.add(name);
+    assigned.add(assignedLocal(statement));
+  }
+  return exposed;
+}

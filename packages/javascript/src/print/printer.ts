@@ -1,0 +1,228 @@
+import {
+  assign,
+  type Bot,
+  type BotFunction,
+  type Expression,
+  literal,
+  local,
+  mapBlocks,
+  mapStatements,
+  member,
+  type Statement,
+} from '@botferry/core';
+import { dependsOnAliasing } from '../aliasing/depends-on-aliasing.ts';
+import type { PrintDialect } from '../dialect.ts';
+import { HELPER_NAME } from '../lower/library.ts';
+import { createLowering } from '../lower/lower.ts';
+import { JAVASCRIPT_STATEMENTS } from '../profile.ts';
+import { createNamer, JAVASCRIPT_RESERVED, toIdentifier } from '../syntax/names.ts';
+import { type Body, KEPT_BREAK, type Output } from './code.ts';
+import { changesIn, changesInBot } from './copies.ts';
+import { print, printTest } from './expression.ts';
+import { indent } from './literals.ts';
+import { localsRead } from './locals.ts';
+import { rewriteScript } from './script.ts';
+import { printBlock } from './statements.ts';
+
+export interface PrintOptions {
+  /** Uses no double quote, backtick or semicolon. */
+  restricted?: boolean;
+  /** The platform tests the value, so it need not be made a boolean. */
+  test?: boolean;
+}
+
+/** Each result stands alone: it declares the functions that it calls. */
+export interface Printer {
+  expression(value: Expression, options?: PrintOptions): string;
+  /** The body of a function. */
+  statements(block: Statement[]): string;
+  /** The block as an inline function that is called at once. */
+  inline(block: Statement[]): string;
+  /** A body that reads its parameters as free names, and assigns the fields of its result to the names in `outputs`. */
+  function(printed: BotFunction, outputs: string[]): string;
+  canPrint(statement: Statement): boolean;
+}
+
+/** `kept` are locals that exist already, under names that are not ours to choose. */
+type PrintBody = (block: Statement[], parameters?: string[], kept?: string[]) => string;
+
+const callAtOnce = (body: string): string => `(function () {\n${indent(body)}\n})()`;
+
+/** Turns each `return` of a record into assignments of its fields. */
+function assigningOutputs(body: Statement[], outputs: string[]): Statement[] {
+  const assigned = mapStatements(body, (node) => {
+    if (node.kind !== 'return' || !node.value) return node;
+    const { value } = node;
+    const fields = new Map(
+      value.kind === 'record' ? value.fields.map((field) => [field.name, field.value]) : [],
+    );
+    const pairs = outputs.map((name) => assign(local(name), fields.get(name) ?? literal()));
+    const changed = pairs.filter(
+      (pair, index) => pair.value.kind !== 'local' || pair.value.name !== outputs[index],
+    );
+    const written = new Set<string>();
+    const interferes = changed.some((pair) => {
+      const reads = [...localsRead(pair.value)].some((name) => written.has(name));
+      written.add((pair.target as { name: string }).name);
+      return reads;
+    });
+    const whole = local('the result');
+    const statements: Statement[] =
+      value.kind === 'record' && !interferes
+        ? changed
+        : [assign(whole, value), ...outputs.map((name) => assign(local(name), member(whole, name, 'open')))];
+    if (statements[0] && node.comments) statements[0].comments = node.comments;
+    return [...statements, { kind: 'return' }];
+  });
+  const withoutLastReturn = (block: Statement[]): Statement[] => {
+    const last = block.at(-1);
+    if (last?.kind === 'if') return [...block.slice(0, -1), mapBlocks(last, withoutLastReturn)];
+    return last?.kind === 'return' ? block.slice(0, -1) : block;
+  };
+  return withoutLastReturn(assigned);
+}
+
+export function createPrinter(bot: Bot, dialect: PrintDialect): Printer {
+  const lowering = createLowering(bot);
+  const isChanged = changesInBot(bot);
+  const globals = bot.variables.map(({ name }) => /^[^.[]*/.exec(dialect.variable(name))?.[0] ?? '');
+  const taken = new Set([...JAVASCRIPT_RESERVED, ...(dialect.reserved ?? []), ...globals]);
+
+  /** `fixed` are locals whose names are not ours to choose. */
+  function piece(
+    work: (output: Output, printBody: PrintBody) => string,
+    options: PrintOptions,
+    fixed: string[] = [],
+  ): [string, string] {
+    const locals = new Set(fixed);
+    const functions = new Map<string, string>();
+    const functionNames = new Set<string>();
+    const isTaken = (name: string): boolean => taken.has(name) || functionNames.has(name);
+    const nameFunction = createNamer((name) => isTaken(name) || locals.has(name));
+
+    const bodyFor = (block: Statement[], kept: string[]): Body => {
+      const names = new Map(kept.map((name) => [name, name]));
+      const namer = createNamer((name) => isTaken(name) || kept.includes(name));
+      const changes = changesIn(block);
+      let shows: boolean | undefined;
+      let made = 0;
+      return {
+        types: new Map(),
+        freshLocal: (wish) => `${made++}\0${wish}`,
+        localName(name) {
+          const printed = names.get(name) ?? namer(toIdentifier(name.replace(/^.*\0/, '')));
+          names.set(name, printed);
+          locals.add(printed);
+          return printed;
+        },
+        isChanged(path) {
+          if (!changes(path)) return false;
+          shows ??= dependsOnAliasing(block, { functions: new Map(), copies: dialect.copies });
+          return shows;
+        },
+      };
+    };
+    const output: Output = {
+      dialect,
+      lowering,
+      isChanged,
+      isTaken,
+      restricted: !!options.restricted,
+      escapes: [...(dialect.escapes ? [dialect.escapes] : []), ...(options.restricted ? [/["`;]/g] : [])],
+      body: bodyFor([], []),
+      useFunction(name) {
+        const printed = functions.get(name) ?? nameFunction(toIdentifier(name.replace(/^\$/, '')));
+        functions.set(name, printed);
+        functionNames.add(printed);
+        return printed;
+      },
+    };
+    function printBody(block: Statement[], parameters: string[] = [], kept: string[] = []): string {
+      output.body = bodyFor(block, kept);
+      for (const name of parameters) output.body.localName(name);
+      return printBlock(output, block, [...parameters, ...kept]);
+    }
+    const declare = (name: string, printed: string): string => {
+      const called = lowering.find(name) as BotFunction | string;
+      if (typeof called === 'string') {
+        const text = called.replace(HELPER_NAME, output.useFunction);
+        return options.restricted ? text.replace(/;$/gm, '') : text;
+      }
+      const parameters = called.parameters.map((parameter) => parameter.name);
+      const body = printBody(called.body, parameters);
+      const comments = options.restricted
+        ? []
+        : (called.comments ?? []).map((line) => `// ${line.replace(/\s+/g, ' ')}\n`);
+      return `${comments.join('')}function ${printed}(${parameters.map(output.body.localName).join(', ')}) {\n${indent(body)}\n}`;
+    };
+
+    const main = work(output, printBody);
+    const declarations: string[] = [];
+    // The loop also meets the functions that it adds.
+    for (const [name, printed] of functions) declarations.push(`${declare(name, printed)}\n\n`);
+    return [declarations.join(''), main];
+  }
+
+  const finish = (text: string): string => text.replaceAll(KEPT_BREAK, '\n');
+
+  const statements = (block: Statement[], options: PrintOptions = {}, fixed: string[] = []): string =>
+    piece(
+      (output, printBody) => {
+        const [only, more] = block;
+        const isWhole = !more && !only?.comments && (only?.kind === 'evaluate' || only?.kind === 'return');
+        if (!isWhole || only.value?.kind !== 'script' || options.restricted)
+          return printBody(block, [], fixed);
+        printBody([], [], fixed);
+        const script = rewriteScript(output, only.value);
+        return script && (only.kind === 'return' || !/\breturn\b/.test(script.body))
+          ? script.body
+          : printBody(block, [], fixed);
+      },
+      options,
+      fixed,
+    ).join('');
+
+  const canPrint = (statement: Statement): boolean => {
+    if (dialect.statement?.(statement, () => '')) return true;
+    let printable = JAVASCRIPT_STATEMENTS.includes(statement.kind);
+    mapBlocks(statement, (block) => {
+      printable &&= block.every(canPrint);
+      return block;
+    });
+    return printable;
+  };
+
+  return {
+    canPrint,
+    statements: (block) => finish(statements(block)),
+    inline: (block) => finish(callAtOnce(statements(block))),
+    expression(value, options = {}) {
+      const tested = options.test && value.kind === 'truthy' && value.rule === 'scalar' ? value.value : value;
+      const called =
+        tested.kind === 'apply' && tested.args.length === 0 ? lowering.find(tested.name) : undefined;
+      if (typeof called === 'object') {
+        const [first, ...rest] = called.body;
+        const comments = [...(called.comments ?? []), ...(first?.comments ?? [])];
+        return finish(
+          callAtOnce(
+            statements(
+              first && comments.length > 0 ? [{ ...first, comments }, ...rest] : called.body,
+              options,
+            ),
+          ),
+        );
+      }
+      const [declarations, text] = piece(
+        (output) => (options.test ? printTest : print)(output, value),
+        options,
+      );
+      return finish(
+        declarations ? callAtOnce(`${declarations}return ${text}${options.restricted ? '' : ';'}`) : text,
+      );
+    },
+    function(printed, outputs) {
+      const fixed = [...printed.parameters.map(({ name }) => name), ...outputs];
+      return finish(statements(assigningOutputs(printed.body, outputs), {}, fixed));
+    },
+  };
+}
