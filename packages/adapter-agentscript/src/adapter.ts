@@ -1,4 +1,5 @@
 import { type Adapter, CONTRACT_VERSION, finding } from '@botferry/core';
+import { checkAgent } from './check.ts';
 import { detectAgents } from './detect.ts';
 import { profile } from './profile.ts';
 import { readAgent } from './read/read-agent.ts';
@@ -15,6 +16,7 @@ export const agentscript: Adapter = {
   profile,
   assumptions: ASSUMPTIONS,
   detect: detectAgents,
+  check: checkAgent,
   passes: { control: settleControl, names: settleNames },
   write: writeProject,
   read(files) {

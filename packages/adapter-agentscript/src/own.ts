@@ -29,6 +29,8 @@ export type Own = {
   defaulted?: string[];
   /** A tool whose description is that of its action or subagent. */
   inherits?: boolean;
+  /** A tool that the script does not list, since a subagent with a `schema` offers all its actions. */
+  unlisted?: boolean;
   /** Text in which the author left `{{` or `{%` for Salesforce's template engine to see. */
   verbatim?: boolean;
 };

@@ -1,5 +1,5 @@
 import { type NamingRule, type Profile, PYTHON_PRINT } from '@botferry/core';
-import { LINKED_SOURCES, STATEMENT_WORDS, TYPE_WORDS } from './vocabulary.ts';
+import { LINKED_SOURCES, REFUSED_BY_ORGS, STATEMENT_WORDS, TYPE_WORDS } from './vocabulary.ts';
 
 /** A Salesforce developer name: no `__`, and no `_` at either end. The compiler owns one prefix. */
 function developerName(
@@ -9,8 +9,6 @@ function developerName(
   return { pattern, maxLength: 80, reserved, caseless: true, style: 'snake' };
 }
 
-/** The compiler takes these, but orgs are reported to refuse them. */
-const REFUSED_BY_ORGS = ['Locale', 'Channel', 'Status', 'Origin'];
 const NOT_FOR_SUBAGENTS = 'mutable linked with to available and or not is True False None'.split(' ');
 
 /** An action's parameter is also the name of an Apex variable. */

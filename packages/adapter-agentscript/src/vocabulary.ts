@@ -63,6 +63,9 @@ export function typeName(type: Type, place: 'variable' | 'parameter'): string {
 export const STATEMENT_WORDS = ['if', 'else', 'for', 'set', 'run', 'transition', 'collect'];
 export const TYPE_WORDS = ['mutable', 'linked', 'list', ...KIND_OF_TYPE.keys()];
 
+/** The compiler takes these as variables, but orgs are reported to refuse them. */
+export const REFUSED_BY_ORGS = ['Locale', 'Channel', 'Status', 'Origin'];
+
 /** The compiler puts a default between single quotes and escapes nothing. */
 export const CORRUPTED_IN_DEFAULT = /['\\\n\r]/;
 

@@ -189,7 +189,7 @@ function readReference(scope: Scope, term: TermOf<'reference'>): Expression {
       return readOf(scope, findSetting(reading, term), term);
     case 'outputs':
       if (scope.outputs) return readOutput(scope, scope.outputs, term);
-      return refuse(
+      return unchecked(
         scope,
         term,
         '`@outputs` exists only beneath the action that gives it.',

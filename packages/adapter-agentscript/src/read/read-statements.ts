@@ -127,7 +127,8 @@ function readStatement(scope: Scope, line: Line, setting: Setting): Statement[] 
     line,
     PLACE_FOR.get(content.kind) ?? 'Write `set`, `run`, `if` or `transition to`, or start text with `|`.',
   );
-  return [failure(scope, line, 'The line cannot stand here.')];
+  // The compiler passes over a stray `with`.
+  return content.kind === 'with' ? [] : [failure(scope, line, 'The line cannot stand here.')];
 }
 
 const PLACE_FOR = new Map([

@@ -4,7 +4,7 @@ import { readActions } from './read-actions.ts';
 import { finishCollection, readCollect, startCollection } from './read-collect.ts';
 import { readInstructions, readSystemInstructions } from './read-instructions.ts';
 import { readStatements, type Setting } from './read-statements.ts';
-import { readTools } from './read-tools.ts';
+import { offerAll, readTools } from './read-tools.ts';
 import {
   carry,
   fieldsOf,
@@ -66,6 +66,8 @@ export function readSubagent(reading: Reading, block: Field, name: string, start
       else keep(reading, flow, field, 'reasoning');
     }
   }
+  const schema = findField(others, 'schema');
+  if (schema && !toolsBlock) converse.tools = offerAll(scope, schema);
   flow.body = [...before, converse, ...procedure('after_reasoning')];
   if (collection.slots.size > 0) {
     const when = finishCollection(collection, converse, name, start, at);

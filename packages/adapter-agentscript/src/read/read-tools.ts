@@ -41,6 +41,18 @@ export function readTools(scope: Scope, block: Field): Tool[] {
   return [...tools.values()];
 }
 
+/** A subagent with a `schema` is run by code of Salesforce's, which is given each of its actions as a tool. */
+export function offerAll(scope: Scope, block: Field): Tool[] {
+  return [...scope.actions.values()].map((action) => {
+    const { name, description } = action;
+    const tool: Tool = { name, at: positionOf(scope.reading, block), parameters: [], body: [] };
+    readActionTool(scope, tool, block, action, []);
+    if (description !== undefined) tool.description = literal(description);
+    setOwn(tool, 'unlisted', true);
+    return tool;
+  });
+}
+
 function readTool(scope: Scope, field: Field): Tool {
   const { reading } = scope;
   const tool = placed<Tool>(reading, field, { name: field.content.key, parameters: [], body: [] });
@@ -231,10 +243,7 @@ function parameterLike(
 /** A parameter through which the model fills a variable. */
 export function slotFor(reading: Reading, name: string, place: Place): Parameter {
   const variable = findVariable(reading, name, place);
-  if (!variable.writers.includes('bot')) {
-    const message = `The model cannot fill \`${name}\`, which is not mutable.`;
-    report(reading, 'error', 'read-only-slot', place, message, 'Declare it `mutable`.');
-  } else if (!variable.writers.includes('model')) variable.writers.push('model');
+  if (variable.writers.includes('bot') && !variable.writers.includes('model')) variable.writers.push('model');
   return { ...parameterLike(reading, variable, place), into: variable.name };
 }
 

@@ -38,13 +38,15 @@ export function readType(
   const kind = KIND_OF_TYPE.get(name.toLowerCase());
   if (!kind) {
     const remedy = 'Write `string`, `number`, `boolean`, `date`, `object` or `list[…]`.';
-    report(reading, 'error', 'unknown-type', declaration, `There is no type \`${name}\`.`, remedy);
+    // The compiler takes any word as the type of a parameter.
+    const severity = place === 'variable' ? 'error' : 'warning';
+    report(reading, severity, 'unknown-type', declaration, `There is no type \`${name}\`.`, remedy);
   }
   const type: Type = isList ? { kind: 'list', of: { kind: kind ?? 'unknown' } } : { kind: kind ?? 'unknown' };
   const written = isList ? `list[${name}]` : name;
   const usual = typeName(type, place);
-  if (!kind || written === usual) return type;
-  if (KIND_OF_TYPE.has(name) && !(place === 'variable' && NOT_FOR_VARIABLES.has(name))) {
+  if (written === usual) return type;
+  if (!kind || (KIND_OF_TYPE.has(name) && !(place === 'variable' && NOT_FOR_VARIABLES.has(name)))) {
     setOwn(owner, 'type', written);
   } else
     readAsMeant(reading, declaration, `\`${written}\` is not a type for a ${place}.`, `Write \`${usual}\`.`);
@@ -134,6 +136,6 @@ function readDefault(reading: Reading, variable: Variable, term: Term): void {
   if (value !== null) variable.initial = literal(value);
 }
 
-export function holdsNull(value: Json): boolean {
+function holdsNull(value: Json): boolean {
   return value === null || (typeof value === 'object' && Object.values(value).some(holdsNull));
 }

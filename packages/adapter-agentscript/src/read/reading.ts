@@ -102,8 +102,10 @@ export function readAsMeant(reading: Reading, place: Place, cause: string, remed
   report(reading, 'warning', 'does-not-compile', place, message, remedy);
 }
 
+/** Only a warning, since Salesforce's compiler passes over many such lines in silence. */
 export function misplaced(reading: Reading, line: Line, remedy: string): void {
-  if (!line.faulty) report(reading, 'error', 'misplaced-line', line, 'This line cannot stand here.', remedy);
+  if (line.faulty) return;
+  report(reading, 'warning', 'misplaced-line', line, 'This line cannot stand here.', remedy);
 }
 
 export function carry(reading: Reading, line: Line): void {
@@ -233,7 +235,7 @@ export function addUnique<Entry>(
 ): boolean {
   if (entries.has(name)) {
     const remedy = 'Rename or remove one of them. The first is used.';
-    report(reading, 'error', 'duplicate-name', place, `\`${name}\` is declared twice.`, remedy);
+    report(reading, 'warning', 'duplicate-name', place, `\`${name}\` is declared twice.`, remedy);
     return false;
   }
   entries.set(name, entry);

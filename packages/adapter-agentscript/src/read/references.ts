@@ -41,7 +41,8 @@ export function reportUndeclared(
   name: string,
   known: Iterable<string>,
 ): void {
-  const severity = reading.fragment ? 'warning' : 'error';
+  // The compiler does not look at the inputs of a `run`.
+  const severity = reading.fragment || what === 'input' ? 'warning' : 'error';
   const near = reading.findings.length < MAX_SUGGESTIONS ? suggest(name, known) : undefined;
   const remedy = near === undefined ? 'Declare it, or correct the name.' : `Did you mean \`${near}\`?`;
   report(reading, severity, 'undeclared-reference', place, `There is no ${what} \`${name}\`.`, remedy);

@@ -36,21 +36,29 @@ function callbackOf({ body: [call] }: Tool): Callback | undefined {
 const leaves = (block: Statement[]): boolean =>
   someStatement(block, ({ kind }) => kind === 'goto' || kind === 'end');
 
+/** The actions after which some tool's later steps would run when they should not. */
+export function actionsWithLooseSteps(tools: Tool[]): Set<string> {
+  const users = new Map<string, number>();
+  for (const {
+    body: [call],
+  } of tools) {
+    if (call?.kind === 'call') users.set(call.action, (users.get(call.action) ?? 0) + 1);
+  }
+  const loose = new Set<string>();
+  for (const tool of tools) {
+    const callback = callbackOf(tool);
+    if (!callback || callback.steps.length === 0 || isMarked(callback, tool.name)) continue;
+    const { action } = callback.call;
+    if (users.get(action) !== 1 || leaves(callback.steps.slice(0, -1))) loose.add(action);
+  }
+  return loose;
+}
+
 /** Takes tools whose whole body is one call. */
 export function orderCallbacks(settling: Settling, tools: Tool[]): Tool[] {
-  const callbacks = tools.map(callbackOf);
-  const users = new Map<string, number>();
-  for (const { call } of callbacks.filter((callback) => callback !== undefined)) {
-    users.set(call.action, (users.get(call.action) ?? 0) + 1);
-  }
-  const needMarks = new Set<string>();
-  callbacks.forEach((callback, index) => {
-    if (!callback || callback.steps.length === 0 || isMarked(callback, (tools[index] as Tool).name)) return;
-    if (users.get(callback.call.action) !== 1 || leaves(callback.steps.slice(0, -1)))
-      needMarks.add(callback.call.action);
-  });
-  return tools.map((tool, index) => {
-    const callback = callbacks[index];
+  const needMarks = actionsWithLooseSteps(tools);
+  return tools.map((tool) => {
+    const callback = callbackOf(tool);
     if (!callback) return tool;
     const { call, sets, steps } = callback;
     if (!needMarks.has(call.action))

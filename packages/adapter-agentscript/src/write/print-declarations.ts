@@ -41,7 +41,7 @@ export function printAction(printing: Printing, action: Action, confirmed: boole
   const parameters = (key: 'inputs' | 'outputs'): string[] =>
     block(
       `${key}:`,
-      action[key].flatMap((field) => printParameter(printing, field, key)),
+      action[key].flatMap((field) => printParameter(printing, action, field, key)),
     );
   const description =
     action.description ?? (printing.samePlatform ? undefined : (action.label ?? action.name));
@@ -60,14 +60,20 @@ export function printAction(printing: Printing, action: Action, confirmed: boole
   ];
 }
 
-function printParameter(printing: Printing, field: Field, side: 'inputs' | 'outputs'): string[] {
+function printParameter(
+  printing: Printing,
+  action: Action,
+  field: Field,
+  side: 'inputs' | 'outputs',
+): string[] {
   const own = ownData(printing, field);
   const type = own.type ?? typeName(field.type, 'parameter');
   const declaration = withPresentNames(
     printing,
     own.initial === undefined ? type : `${type} = ${own.initial}`,
   );
-  const needsLightningType = type.includes('object') && (!printing.samePlatform || !field.at);
+  const needsLightningType =
+    type.includes('object') && (!printing.samePlatform || action.function !== undefined);
   return [
     ...commentsOf(field),
     `${printName(field.name)}: ${declaration}`,

@@ -7,8 +7,8 @@ import { formOf, type ToolForm } from './tool-forms.ts';
 
 export function printTool(printing: Printing, tool: Tool, actions: ReadonlyMap<string, Action>): string[] {
   const form = formOf(tool);
-  if (!form) return [];
-  const { kept, inherits } = ownData(printing, tool);
+  const { kept, inherits, unlisted } = ownData(printing, tool);
+  if (!form || unlisted) return [];
   const { guard } = tool;
   const action = form.kind === 'acts' ? actions.get(form.call.action) : undefined;
   const description = inherits || !tool.description ? undefined : describe(tool.description);
