@@ -47,6 +47,8 @@ export interface Adapter {
   assumptions: Record<string, string>;
   /** Picks this platform's bots out of a set of files. */
   detect(files: SourceFile[]): Detected[];
+  /** For a platform whose bots span files: the bot that one file stands for, given all files in and below its folder. */
+  detectFile?(path: string, files: SourceFile[]): Detected | undefined;
   /** Takes a `Detected`'s files, or any one file that the user says is of this platform. */
   read(files: SourceFile[]): ReadResult;
   /** Prints a model that conforms to the profile. */

@@ -11,15 +11,14 @@ import { BotError, isRecord, put, type Value, type ValueRecord } from './value.t
 
 function compileArithmetic<S extends Scope>(node: Arithmetic, compile: Compiler<S>): Compiled<S> {
   const [left, right, { operator, rule }] = [compile(node.left), compile(node.right), node];
-  // Only division differs between the rules when both sides are numbers.
+  // Between two numbers, the rules differ only on division and NaN.
   const plain = rule === 'coerce' || (operator !== '/' && operator !== '%');
   const operate = NUMERIC_OPERATIONS[operator];
   return (scope) => {
     const a = left(scope);
     const b = right(scope);
-    return plain && typeof a === 'number' && typeof b === 'number'
-      ? operate(a, b)
-      : arithmetic(operator, a, b, rule);
+    const quick = plain && typeof a === 'number' && typeof b === 'number' ? operate(a, b) : Number.NaN;
+    return Number.isNaN(quick) ? arithmetic(operator, a, b, rule) : quick;
   };
 }
 
@@ -29,7 +28,9 @@ function compileOrder<S extends Scope>(node: Order, compile: Compiler<S>): Compi
   return (scope) => {
     const a = left(scope);
     const b = right(scope);
-    return typeof a === 'number' && typeof b === 'number' ? holds(a, b) : compare(operator, a, b, rule);
+    return Number.isFinite(a) && Number.isFinite(b)
+      ? holds(a as number, b as number)
+      : compare(operator, a, b, rule);
   };
 }
 

@@ -31,6 +31,14 @@ const missing = (object: Value): BotError =>
   new BotError(`Cannot read a missing member of ${describeKind(object)}.`);
 
 export function memberOf(object: Value, key: Value, rule: MemberRule): Value {
+  if (
+    rule === 'caseless' &&
+    typeof key !== 'string' &&
+    !isAbsent(object) &&
+    !(Array.isArray(object) && Number.isInteger(key))
+  ) {
+    throw missing(object);
+  }
   if (isRecord(object)) {
     const name = keyIn(object, key, rule);
     if (Object.hasOwn(object, name)) return object[name];

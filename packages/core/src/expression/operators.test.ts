@@ -31,7 +31,8 @@ describe('operator rules', () => {
   test('only the coercing rule computes with null or divides by zero', () => {
     expect(arithmetic('+', null, 1, 'coerce')).toBe(1);
     expect(arithmetic('/', 1, 0, 'coerce')).toBe(Number.POSITIVE_INFINITY);
-    expect(() => arithmetic('+', null, 'a', 'whole')).toThrow('nothing');
+    expect(arithmetic('+', null, 'a', 'whole')).toBe('a');
+    expect(() => arithmetic('+', null, 1, 'whole')).toThrow('nothing');
     expect(() => arithmetic('/', 1, 0, 'strict')).toThrow('zero');
   });
 

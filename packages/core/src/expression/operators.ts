@@ -17,6 +17,10 @@ function toScalar(value: Value): Scalar {
   return typeof value === 'object' && value !== null ? printValue(value, ECMASCRIPT_PRINT) : value;
 }
 
+function isNumber(value: Value): value is number {
+  return typeof value === 'number' && !Number.isNaN(value);
+}
+
 function isCountable(value: Value): value is number | boolean {
   return typeof value === 'number' || typeof value === 'boolean';
 }
@@ -39,12 +43,17 @@ function join(left: Value, right: Value, rule: ArithmeticRule): Value {
     if (typeof left === 'string' && typeof right === 'string') return limitLength(left + right);
     return Array.isArray(left) && Array.isArray(right) ? limitLength(left.concat(right)) : undefined;
   }
-  if (rule === 'whole' && (isAbsent(left) || isAbsent(right))) return undefined;
+  if (rule === 'whole') {
+    const textual = (value: Value): boolean => typeof value === 'string' || isAbsent(value);
+    const joins = (a: Value, b: Value): boolean =>
+      (textual(a) && textual(b)) || (typeof a === 'string' && isNumber(b));
+    if (!joins(left, right) && !joins(right, left)) return undefined;
+    return limitLength(printValue(left, BLANK_PRINT) + printValue(right, BLANK_PRINT));
+  }
   const joins = (value: Value): boolean =>
-    typeof value === 'string' || (rule === 'coerce' && typeof value === 'object' && value !== null);
+    typeof value === 'string' || (typeof value === 'object' && value !== null);
   if (!joins(left) && !joins(right)) return undefined;
-  const print = rule === 'coerce' ? ECMASCRIPT_PRINT : BLANK_PRINT;
-  return limitLength(printValue(left, print) + printValue(right, print));
+  return limitLength(printValue(left, ECMASCRIPT_PRINT) + printValue(right, ECMASCRIPT_PRINT));
 }
 
 export function arithmetic(
@@ -57,11 +66,8 @@ export function arithmetic(
   if (joined !== undefined) return joined;
   const operate = NUMERIC_OPERATIONS[operator];
   if (rule === 'coerce') return operate(Number(toScalar(left)), Number(toScalar(right)));
-  const numeric =
-    rule === 'strict'
-      ? isCountable(left) && isCountable(right)
-      : typeof left === 'number' && typeof right === 'number';
-  if (!numeric) throw mismatch(operator, left, right);
+  const fits = rule === 'strict' ? isCountable : operator === '%' ? Number.isInteger : isNumber;
+  if (!fits(left) || !fits(right)) throw mismatch(operator, left, right);
   if ((operator === '/' || operator === '%') && Number(right) === 0)
     throw new BotError('Cannot divide by zero.');
   const result = operate(Number(left), Number(right));
@@ -89,7 +95,7 @@ export function compare(operator: Order['operator'], left: Value, right: Value, 
   const holds = ORDERINGS[operator];
   if (rule === 'coerce') return holds(toScalar(left) as number, toScalar(right) as number);
   if (typeof left === 'string' && typeof right === 'string') return holds(left, right);
-  if (typeof left === 'number' && typeof right === 'number') return holds(left, right);
+  if (isNumber(left) && isNumber(right)) return holds(left, right);
   if (rule === 'lenient') {
     if (isAbsent(left) || isAbsent(right)) return false;
   } else if (isCountable(left) && isCountable(right)) {
@@ -107,7 +113,7 @@ function sameContent(left: Value, right: Value, rule: 'deep' | 'near'): boolean 
   if (left === right) return true;
   if (isAbsent(left) || isAbsent(right)) return isAbsent(left) && isAbsent(right);
   if (rule === 'deep' && isCountable(left) && isCountable(right)) return Number(left) === Number(right);
-  if (typeof left === 'number' && typeof right === 'number') return Math.abs(left - right) < 1e-8;
+  if (typeof left === 'number' && typeof right === 'number') return Math.abs(left - right) < Number.EPSILON;
   if (Array.isArray(left) && Array.isArray(right)) {
     return left.length === right.length && left.every((item, index) => sameContent(item, right[index], rule));
   }

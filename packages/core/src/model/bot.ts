@@ -12,7 +12,10 @@ export const MODEL_VERSION = 1;
  */
 export type Lifetime = 'turn' | 'call' | 'pass' | 'conversation' | 'user';
 
-/** The runtime fills a variable that has a role and no binding. Writing the `language` one switches language. */
+/**
+ * The runtime fills a variable that has a role and no binding. Writing the `language` one switches language.
+ * `intentMessage` is the last message that started a flow, as opposed to one that answered a question.
+ */
 export type Role =
   | 'lastMessage'
   | 'inputType'

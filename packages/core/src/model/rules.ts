@@ -9,7 +9,8 @@ export type TruthRule = 'scalar' | 'empty' | 'absent';
 /**
  * - `coerce`: ECMAScript's rules. `+` joins if either side is not a number, boolean or null; the rest convert to numbers.
  * - `strict`: numbers (booleans count as 0 and 1); `+` also joins two texts or two lists. All else fails, as does dividing by zero.
- * - `whole`: numbers only; `+` joins if either side is text; null fails; two whole numbers divide with flooring.
+ * - `whole`: numbers only, and not NaN. Two whole numbers divide with flooring, and `%` takes no others.
+ *   `+` also joins text with text or a number, and takes null beside text or null as empty text.
  */
 export type ArithmeticRule = 'coerce' | 'strict' | 'whole';
 
@@ -24,7 +25,7 @@ export type OrderRule = 'coerce' | 'strict' | 'lenient';
  * - `coerce`: ECMAScript's `==`; two lists or records are never equal.
  * - `identical`: ECMAScript's `===`, so null is not unset; two lists or records are never equal.
  * - `deep`: by content; null is unset; `true` is 1 and `false` is 0.
- * - `near`: by content; null is unset; numbers within 1e-8 are equal; no other conversion.
+ * - `near`: by content; null is unset; numbers within `Number.EPSILON` are equal; no other conversion.
  */
 export type EqualityRule = 'coerce' | 'identical' | 'deep' | 'near';
 
@@ -32,7 +33,7 @@ export type EqualityRule = 'coerce' | 'identical' | 'deep' | 'near';
  * - `open`: a member of null fails; a missing key or index is unset.
  * - `optional`: never fails; whatever is missing is unset. Inside a place, missing parents are created.
  * - `strict`: a member of null, a missing key and an index out of range all fail; a negative index counts from the end.
- * - `caseless`: like `optional`, but keys ignore case and an index out of range fails.
+ * - `caseless`: like `optional`, but keys ignore case, and a key that is not text fails unless it is an index within a list.
  */
 export type MemberRule = 'open' | 'optional' | 'strict' | 'caseless';
 

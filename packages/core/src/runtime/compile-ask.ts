@@ -18,6 +18,7 @@ import {
 import type { BlockCompiler } from './compile-statement.ts';
 import { dropFrames, findEntrance, pushFrame } from './frames.ts';
 import type { Machine } from './machine.ts';
+import { fillRole } from './outside.ts';
 import { say } from './text.ts';
 
 const READERS = {
@@ -42,6 +43,7 @@ function switchIntent(machine: Machine): boolean {
     machine.intent === undefined ? undefined : findEntrance(machine, `intent:${machine.intent}`);
   if (!routine) return false;
   dropFrames(machine);
+  fillRole(machine, 'intentMessage', machine.message);
   pushFrame(machine, routine);
   return true;
 }

@@ -4,7 +4,8 @@ import { dropFrames, popFrame, pushFrame } from './frames.ts';
 import type { Frame, Machine, Routine } from './machine.ts';
 import type { MaybePromise } from './world.ts';
 
-export function recordError(machine: Machine, error: BotError): void {
+export function recordError(machine: Machine, error: BotError, handled = false): void {
+  if (handled) machine.trace.handled = (machine.trace.handled ?? 0) + 1;
   const where = error.at?.file ? `${error.at.file}:${error.at.line}: ` : '';
   machine.trace.errors.push(where + error.message);
   machine.observer?.failed?.(error);
@@ -30,7 +31,7 @@ function unwind(machine: Machine, error: BotError, base: number): boolean {
     const handler = frame.routine.code[frame.pc - 1]?.handler;
     if (!handler) continue;
     dropFrames(machine, depth);
-    if (handler.recorded && !machine.program.bot.failure?.unrecorded) recordError(machine, error);
+    if (handler.recorded && !machine.program.bot.failure?.unrecorded) recordError(machine, error, true);
     machine.givens.error = describeError(error);
     frame.pc = handler.pc;
     return true;
@@ -89,7 +90,7 @@ export function failTurn(machine: Machine, error: BotError): boolean {
   if (failure?.losesReply) machine.trace.said.length = 0;
   const routine =
     catchable && failure?.flow !== undefined ? machine.program.flows.get(failure.flow) : undefined;
-  if (!routine || !failure?.unrecorded) recordError(machine, error);
+  if (!routine || !failure?.unrecorded) recordError(machine, error, routine !== undefined);
   if (!routine) return false;
   machine.givens.error = describeError(error);
   pushFrame(machine, routine);

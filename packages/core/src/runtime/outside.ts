@@ -85,10 +85,10 @@ export function applyMessage(machine: Machine, { user, intent, confidence, entit
   if (user !== undefined) {
     fillRole(machine, 'lastMessage', user);
     fillRole(machine, 'inputType', 'text');
+    if (machine.frames.length === 0) fillRole(machine, 'intentMessage', user);
   }
   if (intent !== undefined) {
     fillRole(machine, 'intent', intent);
-    fillRole(machine, 'intentMessage', user);
     fillRole(machine, 'confidence', confidence ?? 1);
   }
   if (intent !== undefined || entities) fillRole(machine, 'entities', entities ?? {});

@@ -16,6 +16,8 @@ export interface Trace {
   calls: Call[];
   variables: ValueRecord;
   errors: string[];
+  /** How many of the errors the bot's own handlers took. */
+  handled?: number;
   logs: string[];
   status: ConversationStatus;
 }

@@ -58,7 +58,7 @@ export function judgeConversation(script: ScenarioConversation, traces: Trace[])
     const unmet = unmetExpectations(expect, trace).map((text) =>
       finding('error', 'unmet-expectation', at, `${where}: ${text}`),
     );
-    if (expect.errors || expect.errorHas) return unmet;
+    if (expect.errors || expect.errorHas || trace.errors.length === trace.handled) return unmet;
     const remedy = 'Mend the bot or the scenario, or expect the error with errorHas.';
     return [
       ...trace.errors.map((text) => finding('error', 'unexpected-error', at, `${where}: ${text}`, remedy)),

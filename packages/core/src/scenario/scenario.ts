@@ -54,7 +54,7 @@ export interface Expectation {
   prompt?: string;
   promptHas?: string[];
   promptLacks?: string[];
-  /** All errors. Without this or `errorHas`, an error in the turn is an unmet expectation. */
+  /** All errors. Without this or `errorHas`, an error that the bot does not handle is an unmet expectation. */
   errors?: string[];
   errorHas?: string[];
   logs?: string[];

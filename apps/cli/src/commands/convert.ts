@@ -1,0 +1,188 @@
+import { basename, join, relative, resolve, sep } from 'node:path';
+import {
+  type Adapter,
+  type ConfigFile,
+  carriedShare,
+  configFor,
+  MANIFEST_FILE,
+  type Migration,
+  migrate,
+  type OutputFile,
+  remainingWork,
+  STATUSES,
+  totalOf,
+} from '@botferry/core';
+import { type IndexEntry, percent, plural, REPORT_FILE, renderIndex, renderReport } from '@botferry/report';
+import { createRegistry } from '../adapters.ts';
+import { type FoundBot, findBots } from '../input/find-bots.ts';
+import { hashSource } from '../output/hash.ts';
+import { writeBot } from '../output/write-bot.ts';
+import { writeIndex } from '../output/write-index.ts';
+import { UsageError } from '../usage-error.ts';
+import { type CommonOptions, type ExitCode, forEachBot, type Outcome, type ReadBot } from './for-each-bot.ts';
+import { type LoadedScenario, loadConfig, loadScenario } from './side-files.ts';
+import {
+  DIFFERENCES_FILE,
+  describeVerification,
+  differencesScenario,
+  unmetBySource,
+  type VerifyFlags,
+} from './verification-output.ts';
+
+export interface ConvertOptions extends CommonOptions, VerifyFlags {
+  to: string;
+  out?: string;
+  config?: string;
+  force?: boolean;
+  verify?: boolean;
+}
+
+interface Setting {
+  options: ConvertOptions;
+  target: Adapter;
+  config: ConfigFile;
+  scenarios: LoadedScenario[];
+  /** What the index shows of each bot that was converted, by its `read` function, which is all that stays the same. */
+  converted: Map<FoundBot['read'], IndexEntry['converted']>;
+}
+
+function filesToWrite(migration: Migration, source: ReadBot): OutputFile[] {
+  const differences = differencesScenario(migration.verification);
+  return [
+    ...migration.conversion.files,
+    ...(source.exported ? source.files.map(({ path, text }) => ({ path: `mapped/${path}`, text })) : []),
+    ...(differences === undefined ? [] : [{ path: DIFFERENCES_FILE, text: differences }]),
+    { path: REPORT_FILE, text: renderReport(migration) },
+  ];
+}
+
+async function write(
+  migration: Migration,
+  source: ReadBot,
+  out: string,
+  force: boolean,
+): Promise<{ out: string; files: string[] }> {
+  const { summary, correspondence, findings } = migration.conversion;
+  const path = source.path === '.' ? basename(resolve(source.root)) : source.path;
+  const origin = {
+    name: source.bot.name,
+    platform: source.adapter.name,
+    path,
+    sha256: hashSource(source.files),
+  };
+  const files = filesToWrite(migration, source);
+  const manifest = {
+    version: 1 as const,
+    source: origin,
+    target: migration.target.name,
+    summary,
+    correspondence,
+    findings,
+  };
+  return {
+    out: await writeBot({ out, files, manifest, force }),
+    files: [...files.map((file) => file.path), MANIFEST_FILE],
+  };
+}
+
+async function convertOne(
+  source: ReadBot,
+  { options, target, config, scenarios, converted }: Setting,
+): Promise<Outcome> {
+  const migration = await migrate(source, target, {
+    ...options,
+    config: configFor(config, source.bot.name, target.name),
+    scenarios: scenarios.map(({ scenario }) => scenario),
+  });
+  const { conversion, verification, findings } = migration;
+  const { summary, renames, assumptions } = conversion;
+  const work = remainingWork(migration);
+  const written =
+    options.out === undefined
+      ? undefined
+      : await write(migration, source, options.out, options.force === true);
+  const report = written && join(written.out, REPORT_FILE);
+  converted.set(source.read, {
+    name: source.bot.name,
+    summary,
+    work,
+    report: relative(options.out ?? '', report ?? '')
+      .split(sep)
+      .join('/'),
+  });
+
+  const counts = STATUSES.filter((status) => summary[status] > 0).map(
+    (status) => `${summary[status]} ${status}`,
+  );
+  const actions = work.actions.map(({ name }) => name);
+  return {
+    findings,
+    elsewhere: await unmetBySource(source, scenarios),
+    quoted: scenarios.map(({ file }) => file),
+    data: {
+      out: written?.out ?? null,
+      files: written?.files ?? [],
+      summary,
+      renames,
+      verification: verification ?? null,
+      assumptions,
+      actions,
+    },
+    headline: `${percent(carriedShare(summary))} of ${plural(totalOf(summary), 'item')} carried to ${target.title}${counts.length > 0 ? ` (${counts.join(', ')})` : ''}`,
+    lines: [
+      verification ? describeVerification(verification) : 'Not verified.',
+      ...(actions.length > 0
+        ? [
+            `To connect: ${actions.slice(0, 8).join(', ')}${actions.length > 8 ? ` and ${actions.length - 8} more` : ''}.`,
+          ]
+        : []),
+      written
+        ? `Wrote ${plural(written.files.length, 'file')}. The report is ${report}`
+        : 'Nothing was written: add --out <dir>.',
+    ],
+  };
+}
+
+export async function convert(input: string, options: ConvertOptions): Promise<ExitCode> {
+  const registry = await createRegistry(options.adapter);
+  const target = await registry.get(options.to);
+  if (!target.write) throw new UsageError(`The ${target.name} adapter can only read.`);
+  const found = await findBots(input, options, registry);
+  // Earlier output that lies among the sources is not converted again.
+  const bots = found.some(({ converted }) => !converted)
+    ? found.filter(({ converted }) => !converted)
+    : found;
+  const adapters = [...new Set(bots.flatMap(({ adapter }) => adapter ?? []))];
+  const scenarios = (options.scenario ?? []).map((path) => loadScenario(path, adapters));
+  const setting: Setting = {
+    options,
+    target,
+    scenarios,
+    config: loadConfig(input, options.config).config,
+    converted: new Map(),
+  };
+
+  const exit = await forEachBot(bots, options, {
+    most: bots.length > 1 ? 3 : 10,
+    run: (bot) => convertOne(bot, setting),
+  });
+  const entries = bots.filter(({ skipped }) => !skipped);
+  if (options.out === undefined || entries.length < 2 || setting.converted.size === 0) return exit;
+  const listed = entries.map(({ path, read }): IndexEntry => {
+    const converted = setting.converted.get(read);
+    return converted
+      ? { path, converted }
+      : {
+          path,
+          problem:
+            read().findings.find(({ severity }) => severity === 'error')?.message ??
+            'Nothing was written for it.',
+        };
+  });
+  const index = await writeIndex(options.out, renderIndex(listed, target.title), options.force === true);
+  if (!options.json)
+    console.log(
+      `Converted ${setting.converted.size} of ${entries.length} bots. They are ranked by remaining work in ${index}`,
+    );
+  return exit;
+}

@@ -1,0 +1,92 @@
+import {
+  createReplay,
+  judgeScenario,
+  loadProgram,
+  type PlayedConversation,
+  runScenario,
+  type Scenario,
+  type ScenarioResult,
+} from '@botferry/core';
+import { plural } from '@botferry/report';
+import { createRegistry, type Registry } from '../adapters.ts';
+import { findBots } from '../input/find-bots.ts';
+import { UsageError } from '../usage-error.ts';
+import { type CommonOptions, type ExitCode, forEachBot, type ReadBot } from './for-each-bot.ts';
+import { loadScenario } from './side-files.ts';
+
+export interface RunOptions extends CommonOptions {
+  scenario?: string[];
+  sandbox?: boolean;
+  /** On a converted folder: the scenario uses the result's own names. */
+  direct?: boolean;
+}
+
+async function play(
+  { bot, adapter, converted }: ReadBot,
+  scenario: Scenario,
+  registry: Registry,
+  direct: boolean,
+): Promise<ScenarioResult> {
+  if (!converted || direct)
+    return runScenario(await loadProgram(bot, adapter), adapter.adaptScenario?.(scenario, bot) ?? scenario);
+  const { source, correspondence } = converted.manifest;
+  // The source's adapter only tidies the scenario's values, so the replay can do without one from outside.
+  const origin = await registry.get(source.platform).catch(() => undefined);
+  const replay = createReplay({ bot, correspondence, engines: await adapter.engines?.(bot) });
+  return judgeScenario(origin?.adaptScenario?.(scenario, bot) ?? scenario, replay);
+}
+
+function transcript(scenario: Scenario, played: PlayedConversation[]): string[] {
+  return played.flatMap(({ name, turns }, index) => [
+    name,
+    ...turns.flatMap(({ said, calls, errors }, position) => {
+      const { user, event } = scenario.conversations[index]?.turns[position] ?? {};
+      return [
+        `  > ${user ?? `(${event})`}`,
+        ...calls.map(({ action }) => `    calls ${action}`),
+        ...said.map((text) => `  < ${text.replaceAll('\n', '\n      ')}`),
+        ...errors.map((text) => `  ! ${text}`),
+      ];
+    }),
+  ]);
+}
+
+export async function run(input: string, options: RunOptions): Promise<ExitCode> {
+  const registry = await createRegistry(options.adapter);
+  const bots = await findBots(input, options, registry);
+  const adapters = [...new Set(bots.flatMap(({ adapter }) => adapter ?? []))];
+  const isOwnTest = (): boolean =>
+    bots.some(({ adapter, files, path }) =>
+      files.some((file) => file.path === path && adapter?.readScenario?.(file)),
+    );
+  const paths = options.scenario ?? (isOwnTest() ? [input] : []);
+  if (paths.length === 0) throw new UsageError('Name the conversations to play with --scenario <file>.');
+  const origins = await Promise.all(
+    bots.map(
+      ({ converted }) => converted && registry.get(converted.manifest.source.platform).catch(() => undefined),
+    ),
+  );
+  const loaded = paths.map((path) =>
+    loadScenario(path, [...adapters, ...origins.flatMap((origin) => origin ?? [])]),
+  );
+  const scripts = loaded.flatMap(({ scenario }) => scenario.conversations);
+  const scenario = {
+    conversations: options.sandbox ? scripts.map((script) => ({ ...script, sandbox: true })) : scripts,
+  };
+
+  return forEachBot(bots, options, {
+    run: async (bot) => {
+      const { conversations, findings } = await play(bot, scenario, registry, options.direct === true);
+      const verdict =
+        findings.length === 0 ? 'all as expected' : `${plural(findings.length, 'expectation')} not met`;
+      return {
+        findings: bot.findings,
+        elsewhere: findings.map((found) => (found.file ? found : { ...found, file: paths[0] ?? '' })),
+        quoted: loaded.map(({ file }) => file),
+        data: { conversations },
+        headline: `${plural(conversations.length, 'conversation')}, ${verdict}`,
+        lines: transcript(scenario, conversations),
+      };
+    },
+  });
+}

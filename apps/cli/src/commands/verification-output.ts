@@ -1,0 +1,51 @@
+import {
+  type Finding,
+  loadProgram,
+  printDifferences,
+  runScenario,
+  type Verification,
+  type VerifyOptions,
+} from '@botferry/core';
+import { plural } from '@botferry/report';
+import type { ReadBot } from './for-each-bot.ts';
+import type { LoadedScenario } from './side-files.ts';
+
+/** Where the conversations that show unreported differences are saved, in the bot's folder. */
+export const DIFFERENCES_FILE = 'differences.scenario.yaml';
+
+export interface VerifyFlags extends Pick<VerifyOptions, 'seed' | 'effort' | 'generate'> {
+  scenario?: string[];
+}
+
+export function describeVerification({
+  conversations,
+  branches,
+  reported,
+  unreported,
+  unchecked,
+}: Verification): string {
+  const differences = `${plural(unreported, 'unreported difference')}, ${reported} reported`;
+  return `Verified on ${plural(conversations, 'conversation')}, ${branches.covered} of ${branches.total} branches: ${differences}, ${unchecked} unchecked.`;
+}
+
+export function differencesScenario(verification: Verification | undefined): string | undefined {
+  return verification?.differences.some(({ conversation }) => conversation)
+    ? printDifferences(verification.differences)
+    : undefined;
+}
+
+/** A scenario that the source itself does not meet proves nothing about the result. */
+export async function unmetBySource(
+  { bot, adapter }: ReadBot,
+  scenarios: LoadedScenario[],
+): Promise<Finding[]> {
+  const unmet: Finding[][] = [];
+  for (const { scenario } of scenarios) {
+    const { findings } = await runScenario(
+      await loadProgram(bot, adapter),
+      adapter.adaptScenario?.(scenario, bot) ?? scenario,
+    );
+    unmet.push(findings.filter(({ code }) => code === 'unmet-expectation'));
+  }
+  return unmet.flat();
+}

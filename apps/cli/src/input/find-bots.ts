@@ -1,0 +1,173 @@
+import { basename, dirname, join } from 'node:path';
+import {
+  type Adapter,
+  type Detected,
+  type Finding,
+  finding,
+  MANIFEST_FILE,
+  type Manifest,
+  type ReadResult,
+  readBot,
+  readManifest,
+  type SourceFile,
+} from '@botferry/core';
+import type { Registry } from '../adapters.ts';
+import { UsageError } from '../usage-error.ts';
+import { type FileSet, readFolder } from './file-set.ts';
+import { type OpenedInput, openInput } from './open-input.ts';
+
+export interface InputOptions {
+  from?: string;
+  map?: string;
+  out?: string;
+}
+
+/** One bot of an input. It is read only when its turn comes, so that a large folder is never in memory as models. */
+export interface FoundBot {
+  /** The folder or zip that `path` and the files' paths are relative to. */
+  root: string;
+  path: string;
+  adapter?: Adapter;
+  files: SourceFile[];
+  read(): ReadResult;
+  /** Recognised, but not to be read. */
+  skipped?: boolean;
+  /** Set for a folder that Botferry wrote. */
+  converted?: { folder: string; manifest: Manifest };
+  /** Set if `files` is what a mapping made, to the export's own files. */
+  exported?: SourceFile[];
+}
+
+export const startOf = (file: string): { file: string; line: number; column: number } => ({
+  file,
+  line: 1,
+  column: 1,
+});
+
+export function unreadable(set: FileSet, files: SourceFile[]): Finding[] {
+  return files.flatMap(({ path }) => {
+    const problem = set.problems.get(path);
+    return problem === undefined
+      ? []
+      : finding('error', 'unreadable-file', startOf(path), `Cannot read ${basename(path)}: ${problem}.`);
+  });
+}
+
+function found(set: FileSet, adapter: Adapter | undefined, { path, files, skipped }: Detected): FoundBot {
+  const read = (): ReadResult => {
+    if (skipped !== undefined)
+      return { findings: [finding('info', 'skipped', startOf(path), `Skipped. ${skipped}`)] };
+    const findings = unreadable(set, files);
+    return findings.length > 0 || !adapter ? { findings } : readBot(adapter, files);
+  };
+  return { root: set.root, path, adapter, files, read, skipped: skipped !== undefined };
+}
+
+/** Each file goes to the first adapter that claims it. */
+function detect(set: FileSet, adapters: Adapter[]): FoundBot[] {
+  const claimed = new Set<string>();
+  const bots = adapters.flatMap((adapter) => {
+    const own = set.files.filter(
+      ({ path }) =>
+        !claimed.has(path) && adapter.extensions.some((ending) => path.toLowerCase().endsWith(ending)),
+    );
+    const detected = adapter.detect(own);
+    for (const { files } of detected) for (const { path } of files) claimed.add(path);
+    return detected.map((bot) => found(set, adapter, bot));
+  });
+  return bots.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+const isManifest = ({ path }: SourceFile): boolean =>
+  path === MANIFEST_FILE || path.endsWith(`/${MANIFEST_FILE}`);
+
+async function findConverted(
+  set: FileSet,
+  file: SourceFile,
+  inside: SourceFile[],
+  registry: Registry,
+): Promise<FoundBot> {
+  const folder = dirname(file.path);
+  const { manifest, findings } = readManifest(file);
+  const failed = (faults: Finding[]): FoundBot => ({
+    root: set.root,
+    path: folder,
+    files: [file],
+    read: () => ({ findings: faults }),
+  });
+  if (!manifest) return failed(findings);
+  const bots = detect({ ...set, files: inside }, [await registry.get(manifest.target)]);
+  const written = new Set(manifest.files.map(({ path }) => (folder === '.' ? path : `${folder}/${path}`)));
+  const bot = bots.find(({ files }) => files.some(({ path }) => written.has(path))) ?? bots[0];
+  if (!bot)
+    return failed([
+      finding(
+        'error',
+        'no-bot',
+        startOf(file.path),
+        `The converted ${manifest.target} bot is no longer in this folder.`,
+        'Convert again.',
+      ),
+    ]);
+  return { ...bot, converted: { folder, manifest } };
+}
+
+async function findInTree(set: FileSet, registry: Registry, from: Adapter | undefined): Promise<FoundBot[]> {
+  const manifests = new Map(
+    set.files.filter(isManifest).map((file) => [dirname(file.path), { file, inside: [] as SourceFile[] }]),
+  );
+  const loose: SourceFile[] = [];
+  for (const file of set.files) {
+    let folder = dirname(file.path);
+    while (folder !== '.' && !manifests.has(folder)) folder = dirname(folder);
+    if (!isManifest(file)) (manifests.get(folder)?.inside ?? loose).push(file);
+  }
+  const converted = await Promise.all(
+    [...manifests.values()].map(({ file, inside }) => findConverted(set, file, inside, registry)),
+  );
+  const adapters = from ? [from] : await registry.candidates(loose.map(({ path }) => path));
+  return [
+    ...detect({ ...set, files: loose }, adapters),
+    ...converted.filter(({ adapter }) => !from || !adapter || adapter.name === from.name),
+  ];
+}
+
+async function findInFile(
+  set: OpenedInput,
+  chosen: string,
+  registry: Registry,
+  from: Adapter | undefined,
+): Promise<FoundBot[]> {
+  const adapters = from ? [from] : await registry.candidates([chosen]);
+  for (const adapter of adapters) {
+    // Only the first extension names a bot: the others are of files that many platforms have.
+    if (!adapter.detectFile || !chosen.endsWith(adapter.extensions[0] ?? '')) continue;
+    const around = readFolder(set.root, (path) => adapter.extensions.some((ending) => path.endsWith(ending)));
+    const detected = adapter.detectFile(chosen, around.files);
+    if (detected) return [found(around, adapter, detected)];
+  }
+  const bots = detect(set, adapters);
+  return bots.length > 0 || !(from || set.problems.size > 0)
+    ? bots
+    : [found(set, from, { path: chosen, files: set.files })];
+}
+
+export async function findBots(
+  input: string,
+  options: InputOptions,
+  registry: Registry,
+): Promise<FoundBot[]> {
+  const from = options.from === undefined ? undefined : await registry.get(options.from);
+  if (options.map !== undefined)
+    return (await import('../mapping/mapped-bots.ts')).findMappedBots(input, options.map, registry, from);
+  if (basename(input) === MANIFEST_FILE) return findBots(join(input, '..'), options, registry);
+  const set = await openInput(input, registry.wants, options.out);
+  const bots = await (set.chosen === undefined
+    ? findInTree(set, registry, from)
+    : findInFile(set, set.chosen, registry, from));
+  if (bots.length > 0) return bots;
+  const [problem] = unreadable(set, set.files);
+  const hint =
+    problem?.message ?? 'Name its platform with --from, or turn an export into a document with --map.';
+  throw new UsageError(`Found no ${from ? `${from.title} ` : ''}bot in ${input}. ${hint}`, input);
+}

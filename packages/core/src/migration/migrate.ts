@@ -1,0 +1,87 @@
+import type { Adapter, SourceFile } from '../adapter.ts';
+import { byPosition } from '../check/check-bot.ts';
+import type { Config } from '../convert/config.ts';
+import { type Conversion, convertBot } from '../convert/convert-bot.ts';
+import { applyAcceptances } from '../convert/decisions.ts';
+import { type Finding, finding, hasErrors } from '../finding.ts';
+import type { Bot } from '../model/bot.ts';
+import { readBack } from '../verify/try-conversion.ts';
+import { type Verification, verificationFindings } from '../verify/verification.ts';
+import { type VerifyOptions, verifyBots } from '../verify/verify-bots.ts';
+
+/** A bot as it was read. */
+export interface LoadedBot {
+  adapter: Adapter;
+  files: SourceFile[];
+  bot: Bot;
+  findings: Finding[];
+}
+
+export interface MigrateOptions extends VerifyOptions {
+  config?: Config;
+  /** `false` skips verification. The written files are read back all the same. */
+  verify?: boolean;
+}
+
+/** All that a report tells. */
+export interface Migration {
+  source: LoadedBot;
+  target: Adapter;
+  conversion: Conversion;
+  /** The written files, read back. Absent if they could not be. */
+  result?: Bot;
+  verification?: Verification;
+  /** Those of reading, converting and verifying, in the order of the source. */
+  findings: Finding[];
+}
+
+function unreadableOutput(faults: Finding[], { bot }: LoadedBot): Finding[] {
+  return faults
+    .filter(({ severity }) => severity === 'error')
+    .map(({ file, line, message }) =>
+      finding(
+        'error',
+        'unreadable-output',
+        bot.at,
+        `The result does not read back, at ${file}:${line}: ${message}`,
+        'This is a fault in Botferry or in the adapter. Please report it.',
+      ),
+    );
+}
+
+/** The main job: converts a bot, reads what was written back, and verifies it. */
+export async function migrate(
+  source: LoadedBot,
+  target: Adapter,
+  options: MigrateOptions = {},
+): Promise<Migration> {
+  const { adapter, bot } = source;
+  const conversion = convertBot(bot, target, { from: adapter, config: options.config });
+  const { bot: result, findings: faults } = readBack(target, conversion.files);
+  const verification =
+    result && !hasErrors(faults) && options.verify !== false
+      ? await verifyBots(
+          {
+            source: bot,
+            result,
+            correspondence: conversion.correspondence,
+            findings: conversion.findings,
+            sourceEngines: await adapter.engines?.(bot),
+            resultEngines: await target.engines?.(result),
+          },
+          {
+            ...options,
+            scenarios: options.scenarios?.map(
+              (scenario) => adapter.adaptScenario?.(scenario, bot) ?? scenario,
+            ),
+          },
+        )
+      : undefined;
+  const findings = [
+    ...applyAcceptances(source.findings, options.config ?? {}),
+    ...conversion.findings,
+    ...unreadableOutput(faults, source),
+    ...(verification ? verificationFindings(verification) : []),
+  ].map((found) => (found.file ? found : { ...found, ...bot.at }));
+  return { source, target, conversion, result, verification, findings: findings.sort(byPosition) };
+}

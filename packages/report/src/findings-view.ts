@@ -1,0 +1,43 @@
+import { type Finding, type Migration, STATUSES } from '@botferry/core';
+import { type Content, html, type Markup, row, table } from './html.ts';
+import { type SourceView, sideBySide } from './source-view.ts';
+import { badge } from './status-bar.ts';
+
+const URGENCY = ['error', 'manual', 'dropped', 'approximate', 'warning', 'info'];
+const labelOf = ({ status, severity }: Finding): string =>
+  severity === 'error' ? severity : (status ?? severity);
+
+function explain({ message, remedy, accepted }: Finding, view: SourceView): Markup {
+  const below = accepted === undefined ? remedy : `Accepted. ${accepted}`;
+  return html`${view.redact(message)}${below !== undefined && html`<span class="remedy">${view.redact(below)}</span>`}`;
+}
+
+export function findingsTable(label: string, findings: Finding[], view: SourceView): Content {
+  if (findings.length === 0) return false;
+  const rows = findings
+    .toSorted((a, b) => URGENCY.indexOf(labelOf(a)) - URGENCY.indexOf(labelOf(b)))
+    .map((found) =>
+      row([
+        badge(labelOf(found)),
+        view.link(found),
+        explain(found, view),
+        html`<code>${found.code}</code>${found.item !== undefined && html`<code class="remedy">${found.item}</code>`}`,
+      ]),
+    );
+  return table(label, ['Status', 'Where', 'What, and what to do', 'Code and item'], rows);
+}
+
+/** The filters are plain check boxes that the style sheet acts on. */
+export function itemsSection(migration: Migration, view: SourceView): Markup {
+  const { items, summary } = migration.conversion;
+  const filters = STATUSES.map(
+    (status) =>
+      html`<label><input type="checkbox" id="show-${status}" checked> ${badge(status)} ${summary[status]}</label>`,
+  );
+  const rows = items.map(({ status, kind, at }) =>
+    row([badge(status), kind, view.link(at), html`<code>${view.textAt(at)}</code>`], status),
+  );
+  return html`<fieldset><legend>Show</legend>${filters}</fieldset>
+${sideBySide(migration, view)}
+${table('Items', ['Status', 'Kind', 'Where', 'Source'], rows)}`;
+}

@@ -1,0 +1,53 @@
+import { type Content, html } from './html.ts';
+
+const STYLE = `
+:root{color-scheme:light dark;--ink:#1c2430;--soft:#566274;--line:#dde2e9;--paper:#fff;--tint:#f5f7fa;--link:#0b57b8;
+--exact:#1b7a46;--adapted:#1f68b5;--approximate:#946200;--manual:#c02b2b;--dropped:#6b5a8e}
+@media(prefers-color-scheme:dark){:root{--ink:#e4e9f0;--soft:#a3aebe;--line:#323b48;--paper:#14181e;--tint:#1c222b;--link:#86b8ff;
+--exact:#5cc98c;--adapted:#74b2f5;--approximate:#e8b84e;--manual:#ff8a84;--dropped:#b9a6e0}}
+*{box-sizing:border-box}
+body{margin:0 auto;max-width:84rem;padding:1.5rem clamp(.75rem,3vw,2rem) 4rem;font:15px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--paper)}
+h1{margin:0;font-size:1.7rem;overflow-wrap:anywhere}h2{margin:2.2rem 0 .5rem;font-size:1.2rem}h3{margin:.3rem 0;font-size:.95rem}
+a{color:var(--link)}p{margin:.4rem 0;max-width:60rem}.soft,.remedy{color:var(--soft)}.remedy{display:block}
+:focus-visible{outline:2px solid var(--link);outline-offset:1px}
+nav{display:flex;flex-wrap:wrap;gap:.2rem 1.1rem;margin-top:1rem}
+code,.code{font:12.5px/1.5 ui-monospace,Menlo,Consolas,monospace}
+.cards{display:grid;grid-template-columns:repeat(auto-fit,minmax(10rem,1fr));gap:.75rem;margin:1rem 0}
+.card{background:var(--tint);border-radius:.5rem;padding:.75rem 1rem}.card b{display:block;font-size:1.7rem;line-height:1.2}
+.exact{--status:var(--exact)}.adapted{--status:var(--adapted)}.approximate,.warning{--status:var(--approximate)}
+.manual,.error{--status:var(--manual)}.dropped{--status:var(--dropped)}.info{--status:var(--soft)}
+.badge,.card b{color:var(--status,inherit);font-weight:600}.badge{white-space:nowrap}
+.bar{display:flex;height:.7rem;min-width:8rem;border-radius:1rem;overflow:hidden;background:var(--line)}.bar i{background:var(--status)}
+.scroll{overflow:auto;max-height:36rem;border:1px solid var(--line);border-radius:.5rem}
+table{border-collapse:collapse;width:100%}th,td{text-align:left;vertical-align:top;padding:.35rem .7rem;border-top:1px solid var(--line)}
+th{position:sticky;top:0;z-index:1;background:var(--tint);border-top:0;white-space:nowrap}td a{white-space:nowrap}td .bar{margin-top:.4rem}
+fieldset{border:0;padding:0;margin:.5rem 0;display:flex;flex-wrap:wrap;gap:.2rem 1.1rem}legend{float:left;padding:0}
+.panes{display:grid;grid-template-columns:minmax(0,1fr) minmax(0,1fr);gap:.75rem;margin-bottom:.75rem}
+@media(max-width:50rem){.panes{grid-template-columns:minmax(0,1fr)}}
+summary{padding:.3rem .7rem;background:var(--tint);cursor:pointer;overflow-wrap:anywhere}
+.code{margin:0;padding:.3rem 0 .3rem 3.6rem}.code li{white-space:pre-wrap;overflow-wrap:anywhere;min-height:1.5em;padding-left:.5rem;border-left:3px solid var(--status,transparent)}
+.code li::marker{color:var(--soft)}.code li:is(.approximate,.manual,.dropped){background:color-mix(in srgb,var(--status) 14%,transparent)}
+.code li:target{outline:2px solid var(--link);outline-offset:-2px;scroll-margin:6rem}
+.track{position:relative;height:1.4rem;min-width:18rem;margin:0 .4rem;background:linear-gradient(var(--line),var(--line)) center/100% 1px no-repeat}
+.track a{position:absolute;width:.6rem;height:.6rem;margin-left:-.3rem}
+.write{top:.05rem;background:var(--manual)}.read{top:.75rem;border-radius:50%;background:var(--adapted)}
+.key{display:inline-block;width:.6rem;height:.6rem}#variables td:last-child{width:55%}
+pre{white-space:pre-wrap;overflow-wrap:anywhere;background:var(--tint);padding:.7rem;border-radius:.5rem}
+${['exact', 'adapted', 'approximate', 'manual', 'dropped']
+  .map(
+    (status) =>
+      `#items:has(#show-${status}:not(:checked)) tr.${status}{display:none}#items:has(#show-${status}:not(:checked)) li.${status}{opacity:.35;background:none}`,
+  )
+  .join('\n')}
+@media print{.scroll{max-height:none}nav,fieldset{display:none}}
+`;
+
+/** One file with no script and no outside resource, so that it can be mailed and opened anywhere. */
+export function page(title: string, body: Content): string {
+  return html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${title}</title><style>${{ markup: STYLE }}</style></head>
+<body><main>${body}</main></body></html>
+`.markup;
+}
