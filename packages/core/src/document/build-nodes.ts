@@ -10,6 +10,7 @@ import {
   type SequenceEvent,
   YAMLException,
 } from 'js-yaml';
+import { put } from '../expression/value.ts';
 import { finding } from '../finding.ts';
 import type { Json } from '../model/node.ts';
 import { DocumentNode } from './document-node.ts';
@@ -17,13 +18,6 @@ import type { DocumentSource } from './document-source.ts';
 
 /** How many levels a document may nest, and how many values its aliases may add. */
 export const DOCUMENT_LIMITS = { depth: 400, aliasedValues: 100_000 };
-
-/** Sets a key of plain data, even one called `__proto__`. */
-export function setEntry(data: object, key: string, value: Json | undefined): void {
-  if (key === '__proto__') {
-    Object.defineProperty(data, key, { value, enumerable: true, writable: true, configurable: true });
-  } else (data as Record<string, Json | undefined>)[key] = value;
-}
 
 /** Builds the tree from the parser's events. Throws the parser's own kind of exception. */
 export function buildNodes(source: DocumentSource): DocumentNode {
@@ -88,8 +82,8 @@ export function buildNodes(source: DocumentSource): DocumentNode {
       if (other.kind !== 'map') refuse(other.start, 'only keys can be merged');
       for (const [name, value] of other.entries) if (!entries.has(name)) entries.set(name, value);
     }
-    const data = {};
-    for (const [name, value] of entries) setEntry(data, name, value.data);
+    const data: { [key: string]: Json } = {};
+    for (const [name, value] of entries) put(data, name, value.data as Json);
     node.entries = entries;
     node.data = data;
     node.end = lastEnd;

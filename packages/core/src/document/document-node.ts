@@ -1,6 +1,6 @@
 import { SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
 import { finding, type Severity } from '../finding.ts';
-import type { Json, Position } from '../model/node.ts';
+import type { Json, Node, Position } from '../model/node.ts';
 import type { DocumentSource } from './document-source.ts';
 import { scalarOffsets } from './scalar-offsets.ts';
 import { blockRemedy, lostItsQuotes } from './yaml-traps.ts';
@@ -76,6 +76,11 @@ export class DocumentNode {
     if (scalar.fast) return source.position(scalar.valueStart + within);
     this.offsets ??= scalarOffsets(source.text, scalar, text);
     return source.position(this.offsets[within] ?? this.start);
+  }
+
+  /** What a model node that stands for this value carries: its position, and the author's comments if there are any. */
+  origin(comments: string[] = this.comments): Node {
+    return comments.length > 0 ? { at: this.keyAt, comments } : { at: this.keyAt };
   }
 
   report(severity: Severity, code: string, message: string, remedy?: string, offset?: number): void {

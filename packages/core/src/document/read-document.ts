@@ -4,7 +4,7 @@ import { type Finding, finding, hasErrors } from '../finding.ts';
 import { buildNodes, DOCUMENT_LIMITS } from './build-nodes.ts';
 import type { DocumentNode } from './document-node.ts';
 import { cleanText, DocumentSource } from './document-source.ts';
-import { type Validator, validateDocument } from './validate-document.ts';
+import { type Synonyms, type Validator, validateDocument } from './validate-document.ts';
 import { explainSyntaxError } from './yaml-traps.ts';
 
 export interface ReadDocument {
@@ -52,13 +52,13 @@ function parseAnyIndent(path: string, text: string): ReadDocument {
 }
 
 /** Reads YAML or JSON. Never throws on bad input. */
-export function readDocument(file: SourceFile, validate?: Validator): ReadDocument {
+export function readDocument(file: SourceFile, validate?: Validator, synonyms: Synonyms = {}): ReadDocument {
   if (file.text.includes('\0')) {
     const at = { file: file.path, line: 1, column: 1 };
     const message = 'The file is not UTF-8 text: it looks like UTF-16 or binary data.';
     return { findings: [finding('error', 'wrong-encoding', at, message, 'Save it as UTF-8.')] };
   }
   const { root, findings } = parseAnyIndent(file.path, cleanText(file.text));
-  if (root && validate) validateDocument(root, validate);
+  if (root && validate) validateDocument(root, validate, synonyms);
   return root && !hasErrors(findings) ? { root, findings } : { findings };
 }

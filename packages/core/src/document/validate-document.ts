@@ -1,5 +1,5 @@
+import { own, put, type ValueRecord } from '../expression/value.ts';
 import { type Finding, finding } from '../finding.ts';
-import { setEntry } from './build-nodes.ts';
 import { DocumentNode } from './document-node.ts';
 import { didYouMean, matchSpelling } from './suggest.ts';
 import { blockRemedy } from './yaml-traps.ts';
@@ -18,10 +18,14 @@ export interface Validator {
   errors?: SchemaError[] | null;
 }
 
+/** Other names that a document accepts for a key, or for a value of an enumeration, under the schema's own name. */
+export type Synonyms = Readonly<Record<string, readonly string[]>>;
+
 /** All that ajv has against one value. A union makes it complain once for each member. */
 interface Complaint {
   node: DocumentNode;
   parent: DocumentNode | undefined;
+  key: string;
   types: Set<string>;
   allowed: Set<unknown>;
   others: SchemaError[];
@@ -30,7 +34,7 @@ interface Complaint {
 }
 
 const WRAPPERS = new Set(['anyOf', 'oneOf', 'if', 'discriminator']);
-const MAX_REPAIR_ROUNDS = 8;
+const MAX_REPAIR_ROUNDS = 12;
 const MAX_FINDINGS = 100;
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
@@ -48,14 +52,17 @@ function gather(root: DocumentNode, errors: SchemaError[]): Complaint[] {
   for (const error of errors) {
     let node = root;
     let parent: DocumentNode | undefined;
+    let key = '';
     for (const step of error.instancePath.split('/').slice(1)) {
       parent = node;
       ancestors.add(parent);
-      node = node.get(step.replaceAll('~1', '/').replaceAll('~0', '~'));
+      key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+      node = node.get(key);
     }
     const complaint = complaints.get(node) ?? {
       node,
       parent,
+      key,
       types: new Set(),
       allowed: new Set(),
       others: [],
@@ -75,11 +82,34 @@ function gather(root: DocumentNode, errors: SchemaError[]): Complaint[] {
 
 const wordsOf = (allowed: Set<unknown>): string[] => [...allowed].map(String);
 
+function synonymOf(word: string, candidates: string[], synonyms: Synonyms): string | undefined {
+  return candidates.find((name) => matchSpelling(word, own(synonyms, name) ?? []) !== undefined);
+}
+
+function renameKeys({ node, others }: Complaint, synonyms: Synonyms): boolean {
+  const entries = node.entries as Map<string, DocumentNode>;
+  let renamed = false;
+  for (const error of others) {
+    if (error.keyword !== 'additionalProperties') continue;
+    const typed = String(error.params.additionalProperty);
+    const value = entries.get(typed);
+    const key = synonymOf(typed, keysOf(error), synonyms);
+    if (!value || key === undefined || entries.has(key)) continue;
+    entries.delete(typed);
+    entries.set(key, value);
+    Reflect.deleteProperty(node.data as object, typed);
+    put(node.data as ValueRecord, key, value.data);
+    value.key = key;
+    renamed = true;
+  }
+  return renamed;
+}
+
 /** Makes a value what its author plainly meant. Says whether it changed anything. */
-function repair({ node, parent, types, allowed }: Complaint): boolean {
+function repair({ node, parent, key, types, allowed }: Complaint, synonyms: Synonyms): boolean {
   if (!parent || node.text === undefined) return false;
-  const key = node.key ?? String(parent.items.indexOf(node));
-  const spelling = matchSpelling(node.text, wordsOf(allowed));
+  const spelling =
+    matchSpelling(node.text, wordsOf(allowed)) ?? synonymOf(node.text, wordsOf(allowed), synonyms);
   const isEmpty = node.data === null && node.text === '';
   if (isEmpty && parent.kind === 'map' && (types.size > 0 || allowed.size > 0)) {
     node.prose();
@@ -100,7 +130,7 @@ function repair({ node, parent, types, allowed }: Complaint): boolean {
       scalar: undefined,
     });
   } else return false;
-  setEntry(parent.data as object, key, node.data);
+  put(parent.data as ValueRecord, key, node.data);
   return true;
 }
 
@@ -192,10 +222,12 @@ function describe(complaint: Complaint): Finding[] {
 }
 
 /** Repairs what YAML or a loose spelling did to the author's meaning, and reports the rest in plain words. */
-export function validateDocument(root: DocumentNode, validate: Validator): void {
+export function validateDocument(root: DocumentNode, validate: Validator, synonyms: Synonyms): void {
   for (let round = 0; !validate(root.data); round++) {
     const complaints = gather(root, validate.errors ?? []);
-    if (round < MAX_REPAIR_ROUNDS && complaints.filter(repair).length > 0) continue;
+    const mends = (complaint: Complaint): boolean =>
+      repair(complaint, synonyms) || renameKeys(complaint, synonyms);
+    if (round < MAX_REPAIR_ROUNDS && complaints.filter(mends).length > 0) continue;
     const findings = complaints.slice(0, 10 * MAX_FINDINGS).flatMap(describe);
     findings.sort((a, b) => a.line - b.line || a.column - b.column);
     root.source.findings.push(...findings.slice(0, MAX_FINDINGS));

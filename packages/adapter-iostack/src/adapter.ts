@@ -1,0 +1,25 @@
+import {
+  type Adapter,
+  CONTRACT_VERSION,
+  chooseDocument,
+  DOCUMENT_EXTENSIONS,
+  detectDocuments,
+} from '@botferry/core';
+import { scriptEngines } from '@botferry/javascript';
+import { ASSUMPTIONS } from './assumptions.ts';
+import { profile } from './profile.ts';
+import { readIOStack } from './read/read-agent.ts';
+import { referenceScanner } from './references.ts';
+
+export const iostack: Adapter = {
+  name: 'iostack',
+  title: 'IOStack',
+  contract: CONTRACT_VERSION,
+  extensions: DOCUMENT_EXTENSIONS,
+  profile,
+  assumptions: ASSUMPTIONS,
+  detect: (files) => detectDocuments(files, 'iostack'),
+  read: (files) => readIOStack(chooseDocument(files, 'iostack')),
+  engines: scriptEngines,
+  findReferences: (text) => referenceScanner([])(text),
+};

@@ -1,0 +1,198 @@
+import {
+  type Action,
+  assign,
+  type DocumentNode,
+  didYouMean,
+  type Expression,
+  type Field,
+  literal,
+  local,
+  member,
+  type NamedValue,
+  type Node,
+  type Statement,
+  truthy,
+  type Variable,
+  variable,
+} from '@botferry/core';
+import { isIdentifier, type Lifter } from '@botferry/javascript';
+import { type Definition, namedEntries, type Reader, readVariableName } from './reader.ts';
+
+/** Code that goes out to a service cannot run here, so the function counts as an action. */
+const REACHES_OUT = /\bfetch\s*\(|\bXMLHttpRequest\b|\baxios\s*[.(]/;
+
+function readParameters(list: DocumentNode): Field[] {
+  return list.items.map((item) => {
+    const name = item.text ?? item.get('name').text ?? '';
+    if (!isIdentifier(name))
+      item.report(
+        'error',
+        'invalid-name',
+        `\`${name}\` is not a JavaScript name.`,
+        'Use letters, digits and underscores.',
+      );
+    return { name, type: { kind: 'unknown' }, description: item.get('description').text, at: item.at };
+  });
+}
+
+function readDefinition(
+  name: string,
+  node: DocumentNode,
+  lifter: Lifter,
+  actions: Map<string, Action>,
+): Definition {
+  const inputs = readParameters(node.get('inputs'));
+  const outputs = readParameters(node.get('outputs'));
+  const names = { inputs: inputs.map((field) => field.name), outputs: outputs.map((field) => field.name) };
+  const description = node.get('description').text;
+  const code = node.get('code');
+  const secrets = node.get('secrets');
+  if (code.exists && secrets.items.length === 0 && !REACHES_OUT.test(code.text ?? '')) {
+    const source = { text: code.code(), positionAt: (offset: number) => code.positionAt(offset) };
+    const lifted = lifter.function(source, { name, inputs, outputs });
+    const own = {
+      name,
+      outputs: outputs.map((field) => ({ name: field.name, description: field.description ?? null })),
+    };
+    return {
+      ...names,
+      code: Object.assign(lifted, node.origin(), { description, own, assumes: ['iostack-functions'] }),
+    };
+  }
+  const onlyIf = node.get('onlyIf').text;
+  if (onlyIf !== undefined && !names.inputs.includes(onlyIf)) {
+    node
+      .get('onlyIf')
+      .report('error', 'unknown-parameter', `${name} has no input called ${onlyIf}.`, 'Add it to `inputs`.');
+  }
+  const actionName = node.get('action').text ?? name;
+  const action = actions.get(actionName) ?? {
+    ...node.origin(),
+    name: actionName,
+    description,
+    inputs: inputs.filter((field) => field.name !== onlyIf),
+    outputs,
+    own: { code: code.text ?? null, secrets: secrets.data ?? null },
+  };
+  actions.set(actionName, action);
+  return { ...names, action, onlyIf };
+}
+
+export function readDefinitions(
+  section: DocumentNode,
+  lifter: Lifter,
+  actions: Map<string, Action>,
+): Map<string, Definition> {
+  const entries = [...namedEntries(section, 'Custom Function')];
+  return new Map(entries.map(([name, node]) => [name, readDefinition(name, node, lifter, actions)]));
+}
+
+interface Mapping {
+  parameter: string;
+  variable: Variable;
+  node: DocumentNode;
+}
+
+function readMappings(
+  reader: Reader,
+  use: DocumentNode,
+  side: 'inputs' | 'outputs',
+  parameters: string[],
+): Mapping[] {
+  const known = new Set(parameters);
+  return [...use.get(side).entries].flatMap(([parameter, node]) => {
+    if (!known.has(parameter)) {
+      const message = `${use.get('function').text} has no ${side.slice(0, -1)} called ${parameter}.`;
+      node.report(
+        'error',
+        'unknown-parameter',
+        message,
+        didYouMean(parameter, known) ?? `Add it to the function's \`${side}\`.`,
+      );
+      return [];
+    }
+    const mapped = readVariableName(reader, node);
+    return mapped ? [{ parameter, variable: mapped, node }] : [];
+  });
+}
+
+const readOf = (mapping: Mapping): Expression => ({
+  ...variable(mapping.variable.name),
+  at: mapping.node.at,
+});
+
+function store(outputs: Mapping[], result: () => Expression): Statement[] {
+  return outputs.map((mapping) =>
+    assign(readOf(mapping), member(result(), mapping.parameter, 'optional'), { at: mapping.node.at }),
+  );
+}
+
+function callService(
+  action: Action,
+  onlyIf: string | undefined,
+  inputs: Mapping[],
+  outputs: Mapping[],
+  origin: Node,
+): Statement[] {
+  const sent: NamedValue[] = inputs
+    .filter(({ parameter }) => parameter !== onlyIf)
+    .map((input) => ({ name: input.parameter, value: readOf(input) }));
+  // The variables' types govern what a service is sent, and what is taken from its answer.
+  for (const [fields, mappings] of [
+    [action.inputs, inputs],
+    [action.outputs, outputs],
+  ] as const) {
+    const types = new Map(mappings.map((mapping) => [mapping.parameter, mapping.variable.type]));
+    for (const field of fields) {
+      const type = types.get(field.name);
+      if (type && !field.own) Object.assign(field, { type: { ...type }, own: { typed: true } });
+      else if (type && type.kind !== field.type.kind) field.type = { kind: 'unknown' };
+    }
+  }
+  const then = store(outputs, () => ({ kind: 'given', name: 'result' }));
+  const call: Statement = { ...origin, kind: 'call', action: action.name, inputs: sent, then };
+  if (onlyIf === undefined) return [call];
+  const flag = inputs.find(({ parameter }) => parameter === onlyIf);
+  const when = truthy(flag ? readOf(flag) : literal(false), 'scalar');
+  const otherwise = outputs.map(
+    (mapping): Statement => ({ kind: 'clear', target: readOf(mapping), implied: true }),
+  );
+  return [{ kind: 'if', branches: [{ when, then: [call], at: origin.at }], otherwise, at: origin.at }];
+}
+
+function readUse(reader: Reader, use: DocumentNode): Statement[] {
+  const name = use.kind === 'scalar' ? use : use.get('function');
+  const definition = reader.definitions.get(name.text ?? '');
+  if (!definition) {
+    const message = `There is no Custom Function called ${name.text}.`;
+    const remedy =
+      didYouMean(name.text ?? '', reader.definitions.keys()) ?? 'Define it under `customFunctions`.';
+    name.report('error', 'unknown-target', message, remedy);
+    return [{ kind: 'fail', message: literal(message), at: use.at, implied: true }];
+  }
+  const inputs = readMappings(reader, use, 'inputs', definition.inputs);
+  const outputs = readMappings(reader, use, 'outputs', definition.outputs);
+  for (const { variable: written } of outputs)
+    if (!written.writers.includes('bot')) written.writers.push('bot');
+  const origin = use.origin(use.allComments);
+  if (definition.action) return callService(definition.action, definition.onlyIf, inputs, outputs, origin);
+
+  const given = new Map(inputs.map((input) => [input.parameter, input]));
+  const args = definition.inputs.map((parameter) => {
+    const input = given.get(parameter);
+    return input ? readOf(input) : literal();
+  });
+  const value: Expression = { kind: 'apply', name: definition.code?.name ?? '', args };
+  if (outputs.length === 0) return [{ ...origin, kind: 'evaluate', value }];
+  if (outputs.length === 1)
+    return store(outputs, () => value).map((statement) => ({ ...statement, ...origin }));
+  return [
+    assign(local('result'), value, { ...origin, implied: true }),
+    ...store(outputs, () => local('result')),
+  ];
+}
+
+/** A list of integrations, in order. */
+export function readIntegrations(reader: Reader, list: DocumentNode): Statement[] {
+  return list.items.flatMap((use) => readUse(reader, use));
+}

@@ -1,0 +1,25 @@
+import {
+  type Adapter,
+  CONTRACT_VERSION,
+  chooseDocument,
+  DOCUMENT_EXTENSIONS,
+  detectDocuments,
+} from '@botferry/core';
+import { scriptEngines } from '@botferry/javascript';
+import { ASSUMPTIONS } from './assumptions.ts';
+import { findReferences } from './find-references.ts';
+import { profile } from './profile.ts';
+import { readKnovvu } from './read/read-project.ts';
+
+export const knovvu: Adapter = {
+  name: 'knovvu',
+  title: 'Knovvu',
+  contract: CONTRACT_VERSION,
+  extensions: DOCUMENT_EXTENSIONS,
+  profile,
+  assumptions: ASSUMPTIONS,
+  detect: (files) => detectDocuments(files, 'knovvu'),
+  read: (files) => readKnovvu(chooseDocument(files, 'knovvu')),
+  engines: scriptEngines,
+  findReferences,
+};

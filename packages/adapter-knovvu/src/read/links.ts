@@ -1,0 +1,36 @@
+import { type DocumentNode, didYouMean, literal, type Statement } from '@botferry/core';
+import type { Reader } from './reader.ts';
+
+/** One flow's nodes, by name. */
+export interface Graph {
+  name: string;
+  nodes: Map<string, DocumentNode>;
+}
+
+function broken(node: DocumentNode, message: string, remedy: string): Statement[] {
+  node.report('error', 'unknown-target', message, remedy);
+  return [{ kind: 'fail', message: literal(message), at: node.at, implied: true }];
+}
+
+/** The jump that a link makes. None, if there is no link. */
+export function readLink(graph: Graph, link: DocumentNode): Statement[] {
+  if (!link.exists) return [];
+  if (link.items.length > 1)
+    return broken(link, 'A link leads to one node only.', 'Use a Condition node to choose.');
+  const step = link.text ?? link.items[0]?.text;
+  if (step !== undefined && graph.nodes.has(step)) return [{ kind: 'goto', step, at: link.at }];
+  // Every flow has an End in the designer, whether or not the document names it.
+  if (step === undefined || step === 'End') return [{ kind: 'return', at: link.at }];
+  const remedy = didYouMean(step, graph.nodes.keys()) ?? 'Give the node that it should lead to this name.';
+  return broken(link, `The flow ${graph.name} has no node called ${step}.`, remedy);
+}
+
+export function readFlowCall(reader: Reader, name: DocumentNode): Statement[] {
+  const flow = name.text ?? '';
+  if (reader.flows.has(flow)) return [{ kind: 'callFlow', flow, at: name.at, assumes: ['knovvu-subflow'] }];
+  return broken(
+    name,
+    `There is no flow called ${flow}.`,
+    didYouMean(flow, reader.flows.keys()) ?? 'Add the flow.',
+  );
+}

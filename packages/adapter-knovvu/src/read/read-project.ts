@@ -1,0 +1,104 @@
+import {
+  type Bot,
+  type DocumentNode,
+  emptyBot,
+  type ReadResult,
+  readDocument,
+  type SourceFile,
+} from '@botferry/core';
+import { createLifter } from '@botferry/javascript';
+import { SYNONYMS } from '../document.ts';
+import { validate } from '../generated/validate-knovvu.ts';
+import { readDynamicVariables } from './read-dynamic.ts';
+import { readCode, readFlow } from './read-flow.ts';
+import { type Reader, targetName } from './reader.ts';
+import { addVariable, createScope, knovvuDialect, type Scope, useVariable } from './scope.ts';
+import { settleVariables } from './settle-variables.ts';
+
+function indexBy(flows: readonly DocumentNode[], key: string): Map<string, DocumentNode> {
+  const index = new Map<string, DocumentNode>();
+  for (const flow of flows) {
+    const name = flow.get(key);
+    if (name.text === undefined) continue;
+    if (!index.has(name.text)) index.set(name.text, flow);
+    else
+      name.report(
+        'error',
+        'duplicate-name',
+        `Two flows have the ${key} ${name.text}.`,
+        'Change one of them.',
+      );
+  }
+  return index;
+}
+
+function declareEntities(scope: Scope, list: DocumentNode, kind: 'intentEntity' | 'projectEntity'): void {
+  for (const item of list.items) {
+    const name = item.text ?? '';
+    if (scope.variables.has(name)) continue;
+    addVariable(scope, name, kind, {
+      ...item.origin(),
+      lifetime: kind === 'intentEntity' ? 'pass' : 'conversation',
+    });
+    if (kind === 'projectEntity') scope.projectEntities.push(name);
+  }
+}
+
+function predeclare({ scope }: Reader, node: DocumentNode): void {
+  const parameters = node.get('tools').items.flatMap((tool) => tool.get('parameters').items);
+  const fields = [
+    node.get('variable'),
+    node.get('output'),
+    ...parameters.map((item) => item.get(item.get('variable').exists ? 'variable' : 'name')),
+  ];
+  for (const field of fields) if (field.exists) useVariable(scope, targetName(field), 'write', field.at);
+}
+
+/** Reads a `*.knovvu.yaml` or JSON document. */
+export function readKnovvu(file: SourceFile): ReadResult {
+  const { root, findings } = readDocument(file, validate, SYNONYMS);
+  if (!root) return { findings };
+  const flows = root.get('flows').items;
+  const scope = createScope(root.get('activityName').text);
+  const main =
+    flows.find(
+      (flow) => flow.get('name').text?.toLowerCase() === 'main' || flow.get('type').text === 'Main',
+    ) ?? flows[0];
+  const reader: Reader = {
+    scope,
+    lifter: createLifter(knovvuDialect(scope)),
+    flows: indexBy(flows, 'name'),
+    intents: indexBy(flows, 'intent'),
+    main: main?.get('name').text ?? '',
+    actions: new Map(),
+    atLast: [],
+  };
+  declareEntities(scope, root.get('projectEntities'), 'projectEntity');
+  for (const flow of flows) declareEntities(scope, flow.get('entities'), 'intentEntity');
+  readDynamicVariables(reader, root.get('dynamicVariables'));
+
+  // Whatever assigns comes first, since the names that exist decide where a mention ends.
+  const nodes = flows.flatMap((flow) => flow.get('nodes').items);
+  for (const node of nodes) predeclare(reader, node);
+  const code = new Map(nodes.map((node) => [node, readCode(reader, node)]));
+  const read = flows.map((flow) => readFlow(reader, flow, code));
+  for (const finish of reader.atLast) finish();
+
+  const language = root.get('language').text;
+  const bot: Bot = {
+    ...emptyBot(root.get('name').text ?? '', 'knovvu'),
+    at: root.at,
+    description: root.get('description').text,
+    languages: language === undefined ? [] : [language],
+    hostSetsAny: true,
+    actions: [...reader.actions.values()],
+    functions: reader.lifter.functions,
+    flows: read,
+    assumes: ['knovvu-copies', ...scope.assumed],
+    own: { activity: scope.activity },
+  };
+  return {
+    bot: settleVariables(bot, scope),
+    findings: [...findings, ...scope.findings.values(), ...reader.lifter.findings],
+  };
+}
