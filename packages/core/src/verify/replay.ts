@@ -9,7 +9,7 @@ import { andThen, mapInOrder } from '../runtime/maybe.ts';
 import { matchLanguage } from '../runtime/outside.ts';
 import { compileBot } from '../runtime/program.ts';
 import type { Call, Trace } from '../runtime/trace.ts';
-import type { ActionOutcome, MaybePromise } from '../runtime/world.ts';
+import type { ActionOutcome, MaybePromise, Observer } from '../runtime/world.ts';
 import { DEFAULT_CLOCK } from '../scenario/play.ts';
 import type { ScenarioConversation } from '../scenario/scenario.ts';
 import { scriptedActions } from '../scenario/script-world.ts';
@@ -172,12 +172,14 @@ function recut(said: string[], expected: string[] | undefined): string[] {
 }
 
 /** Gives a function that plays a conversation written for the source on the result, with traces in the source's names. */
-export function createReplay(converted: Converted): (script: ScenarioConversation) => MaybePromise<Trace[]> {
+export function createReplay(
+  converted: Converted,
+): (script: ScenarioConversation, observer?: Observer) => MaybePromise<Trace[]> {
   const play = createPlayer(converted);
   const roots = new Set(converted.correspondence.variables.map(({ source }) => nested(source)[0]));
   const unset = Object.fromEntries([...roots].map((name) => [name, null]));
-  return (script) =>
-    andThen(play(script, { trustHost: true }), (turns) =>
+  return (script, observer) =>
+    andThen(play(script, { trustHost: true, observer }), (turns) =>
       turns.map(({ looks: _, ...trace }, index) => ({
         ...trace,
         said: recut(trace.said, script.turns[index]?.expect?.said),
