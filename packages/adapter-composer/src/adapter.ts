@@ -1,9 +1,11 @@
 import { type Adapter, CONTRACT_VERSION } from '@botferry/core';
 import { engines } from './engines/engines.ts';
 import { profile } from './profile.ts';
-import { detect } from './read/project.ts';
+import { detect, detectFile } from './read/project.ts';
 import { read } from './read/read.ts';
 import { readScenario } from './test-script.ts';
+import { addScopes } from './write/scopes.ts';
+import { write } from './write/write.ts';
 
 export const composer: Adapter = {
   name: 'composer',
@@ -12,6 +14,11 @@ export const composer: Adapter = {
   extensions: ['.dialog', '.lg', '.botproj', 'appsettings.json'],
   profile,
   assumptions: {
+    'no-empty-message':
+      'A message always has text. An input would put its question again after one that has none.',
+    'greeting-arrives': 'The channel sends a conversation update before the first message.',
+    'end-of-conversation': 'After an endOfConversation activity, the channel starts a new conversation.',
+    'key-case': 'No key that the bot reads differs only in case from one that a record has.',
     'text-channel': 'The channel has no buttons, so a prompt lists its choices in its text.',
     'http-outcome':
       'A request that succeeds has the status 200 and no headers, and one that fails has the status 500.',
@@ -20,7 +27,10 @@ export const composer: Adapter = {
     handoff: 'After a handoff activity, the channel sends the messages to a person and no longer to the bot.',
   },
   detect,
+  detectFile,
   read,
+  write,
+  passes: { names: addScopes },
   engines,
   readScenario,
 };

@@ -1,17 +1,24 @@
 import { BLANK_PRINT, type NamingRule, type Profile } from '@botferry/core';
+import { BUILT_INS } from './write/built-ins.ts';
 
-const word = (style: NamingRule['style']): NamingRule => ({
-  pattern: '[A-Za-z_][A-Za-z0-9_]*',
+const WORD = '[A-Za-z_][A-Za-z0-9_]*';
+const word = (style: NamingRule['style'], reserved?: string[]): NamingRule => ({
+  pattern: WORD,
   caseless: true,
   style,
+  reserved,
 });
+
+/** Keys that the runtime, its storage or the writer keeps beside the bot's own. */
+const KEPT =
+  'activity activityProcessed answer dialogEvent DialogState eTag eventHandled interrupted lastResult locale recognized repeatedIds result TestOptions _lastAccess constructor prototype __proto__';
 
 export const profile: Profile = {
   names: {
-    variable: word('camel'),
-    field: word('camel'),
+    variable: { ...word('camel', KEPT.split(' ')), pattern: `(?:(?:user|conversation|turn)\\.)?${WORD}` },
+    field: word('camel', ['constructor', 'prototype', '__proto__']),
     record: word('pascal'),
-    flow: word('pascal'),
+    flow: { ...word('pascal', ['common', 'calc', 'con', 'prn', 'aux', 'nul']), maxLength: 60 },
     step: word('pascal'),
     action: word('pascal'),
     tool: word('camel'),
@@ -24,26 +31,54 @@ export const profile: Profile = {
     member: ['caseless'],
     print: BLANK_PRINT,
     join: BLANK_PRINT,
-    booleanLogic: true,
-    absentIsNull: false,
+    absentIsNull: true,
   },
   variables: {
-    types: ['unknown'],
+    types: ['unknown', 'text', 'number', 'integer', 'boolean', 'date', 'time', 'datetime', 'record', 'list'],
     records: 'fields',
     sources: [],
     lifetimes: ['turn', 'conversation', 'user'],
-    builtIns: {},
+    builtIns: {
+      lastMessage: { name: 'turn.activity.text', writable: true, lifetime: 'turn' },
+      language: { name: 'turn.locale', writable: true, lifetime: 'turn' },
+      channel: { name: 'turn.activity.channelId', writable: false, lifetime: 'turn' },
+      intent: { name: 'turn.recognized.intent', writable: false, lifetime: 'turn' },
+    },
     privacy: [],
   },
   compute: {
-    expressions: [],
-    operators: [],
-    builtIns: [],
-    statements: [],
+    expressions: [
+      'member',
+      'list',
+      'record',
+      'arithmetic',
+      'negate',
+      'order',
+      'equality',
+      'truthy',
+      'not',
+      'logical',
+      'coalesce',
+      'conditional',
+      'template',
+      'builtIn',
+      'over',
+      'localized',
+    ],
+    operators: ['+', '-', '*', '/', '%', '**'],
+    builtIns: BUILT_INS,
+    statements: ['clear', 'editList', 'evaluate', 'while'],
     functions: 'inline',
+    emulates: true,
     catches: 'nothing',
-    inputs: 'expression',
+    inputs: 'variable',
   },
-  text: { embeds: 'expression' },
-  control: { style: 'structured' },
+  text: { embeds: 'expression', localized: true },
+  control: {
+    style: 'structured',
+    triggers: ['greeting', 'intent', 'event'],
+    calls: 'plain',
+    ask: { expects: ['text'], features: [] },
+    failureFlow: true,
+  },
 };

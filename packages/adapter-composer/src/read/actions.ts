@@ -60,6 +60,8 @@ const sendActivity: ActionReader = (node, block) => {
   const activity = field(node, 'activity');
   if (!activity?.value)
     return [{ kind: 'fail', message: literal('SendActivity has no activity.'), at: node.at }];
+  if (textField(activity, 'type') === 'endOfConversation')
+    return [{ kind: 'end', what: 'conversation', at: node.at, assumes: ['end-of-conversation'] }];
   const said = messageProperty(activity, block);
   if (said.kind === 'literal' && said.value === undefined)
     return [{ kind: 'opaque', what: 'A reply that is only a card', at: node.at }];

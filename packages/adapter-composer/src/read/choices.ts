@@ -1,4 +1,5 @@
 import {
+  BLANK_PRINT,
   builtIn,
   type Expression,
   evaluate,
@@ -12,7 +13,7 @@ import {
 import { parseChoiceSet, titleOf } from '../engines/choices.ts';
 import { field, type JsonNode, kindOf, plain, textField } from '../syntax/json.ts';
 import { parseLgText } from '../syntax/lg-text.ts';
-import { constant, keep, LG_PRINT, record, text } from './forms.ts';
+import { constant, keep, record, text } from './forms.ts';
 import { callHelper, formula } from './functions.ts';
 import { expressionProperty, within } from './properties.ts';
 import { type Block, claim, type Scope, unsupported } from './reading.ts';
@@ -136,10 +137,10 @@ export function readChoices(input: JsonNode, block: Block): Choices {
 
 /** The prompt without the blanks at its ends, then the choices. */
 export function withChoices(prompt: Expression, suffix: Expression): Expression {
-  if (prompt.kind === 'literal') return text([String(prompt.value ?? '').trim(), suffix], LG_PRINT);
+  if (prompt.kind === 'literal') return text([String(prompt.value ?? '').trim(), suffix], BLANK_PRINT);
   const last = prompt.kind === 'template' ? prompt.parts.at(-1) : undefined;
   return text(
     [typeof last === 'string' && /\S$/.test(last) ? prompt : builtIn('trim', prompt), suffix],
-    LG_PRINT,
+    BLANK_PRINT,
   );
 }

@@ -132,6 +132,8 @@ export function beginDialog(replaces: boolean): ActionReader {
     if (!reference) return manual(node, block, 'This action names no dialog.');
     if (!/^=|\$\{/.test(textField(node, 'dialog') ?? '')) return enterNode(node, block, reference, replaces);
     const name = valueProperty(reference, block);
+    if (name.kind === 'literal')
+      return enterNode(node, block, { ...reference, value: String(name.value) }, replaces);
     const cases = candidatesOf(block).map((candidate) => ({
       test: equal(
         name,

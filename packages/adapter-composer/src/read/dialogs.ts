@@ -21,7 +21,7 @@ import {
   offerUnknown,
   runHandler,
 } from './dispatch.ts';
-import { all, equal, firstOf, isConstant, isPresent, keep, orElse, record, when } from './forms.ts';
+import { all, equal, firstOf, isConstant, isPresent, keep, record, when } from './forms.ts';
 import { alwaysEnds, clearDialog, dialogVariable, lastMessage, turnVariable } from './memory.ts';
 import { flagProperty, pathProperty } from './properties.ts';
 import {
@@ -59,7 +59,7 @@ export function endDialog(
       ...(alwaysEnds(dialog) ? [] : clearDialog(reading, dialog, dialog.node.at)),
       { ...node, kind: 'end', what: 'flows' },
     ];
-  const result = dialog.resultIsUsed ? orElse(value ?? literal(), literal(null)) : undefined;
+  const result = dialog.resultIsUsed ? value : undefined;
   return [{ ...node, kind: 'return', value: result, from: from === dialog.name ? undefined : dialog.name }];
 }
 
@@ -116,16 +116,37 @@ function guarded(reading: Reading, dialog: Dialog, work: Statement[]): Statement
     ['message', message],
   ]);
   const again: Statement = { ...implied(dialog), kind: 'fail', message };
+  const triggers = dialog.triggers.get('error') ?? [];
+  // A trigger that writes the error to the trace leaves it visible there.
+  const traces = ({ node }: Trigger): boolean =>
+    listField(node, 'actions').some(
+      (step) =>
+        kindOf(step) === 'TraceActivity' &&
+        /^=turn\.dialogEvent\.value$/i.test(textField(step, 'value') ?? ''),
+    );
+  const attempt = (block: Statement[], handler: Statement[]): Statement => ({
+    ...implied(dialog),
+    kind: 'try',
+    body: block,
+    handler: [...announce(reading, literal('error'), error), ...handler],
+    recorded: triggers.every(traces) || undefined,
+  });
+  const handle = firstOf(casesFor(reading, dialog, 'error'), [again]);
+  const begins = triggers.some(({ node }) =>
+    listField(node, 'actions').some((step) => kindOf(step) === 'BeginDialog'),
+  );
+  if (!begins || handle[0]?.kind !== 'callFlow') return [attempt(body, handle)];
+  // An error within the trigger runs the trigger again.
+  const repeat = [attempt([...handle, { ...implied(dialog), kind: 'break' }], [])];
   return [
-    {
-      ...implied(dialog),
-      kind: 'try',
-      body,
-      handler: [
-        ...announce(reading, literal('error'), error),
-        ...firstOf(casesFor(reading, dialog, 'error'), [again]),
-      ],
-    },
+    attempt(body, [
+      {
+        ...implied(dialog),
+        kind: 'while',
+        condition: { ...implied(dialog), when: literal(true) },
+        body: repeat,
+      },
+    ]),
   ];
 }
 

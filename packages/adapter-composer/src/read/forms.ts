@@ -1,5 +1,4 @@
 import {
-  BLANK_PRINT,
   builtIn,
   conditional,
   type Expression,
@@ -13,9 +12,6 @@ import {
 } from '@botferry/core';
 
 // Short ways to build model nodes under Composer's rules. Those that test fold constants away.
-
-/** Language generation prints a stored null, though not a missing value. */
-export const LG_PRINT: PrintRule = { ...BLANK_PRINT, null: 'null' };
 
 export function equal(left: Expression, right: Expression, operator: '==' | '!=' = '=='): Expression {
   if (left.kind === 'literal' && right.kind === 'literal' && typeof left.value === 'string') {

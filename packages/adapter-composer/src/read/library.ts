@@ -154,7 +154,7 @@ export function defineLibrary(): Map<string, Definition | string> {
 export function defineHelpers(): Map<string, Definition | string> {
   return new Map(
     Object.entries({
-      'isNumber/1': total("core.typeOf(a) == 'number'"),
+      'isNumber/1': total("core.typeOf(a) == 'number' && !core.isNaN(a)"),
       'isContainer/1': total('isArray(a) || isString(a) || isObject(a)'),
       'asText/1': otherwiseFail('a == null || isString(a)', "a ?? ''", 'text'),
       'whole/1': numeric(otherwiseFail('isInteger(a)', 'a', 'a whole number')),
@@ -165,7 +165,7 @@ export function defineHelpers(): Map<string, Definition | string> {
         otherwiseFail('isDateTime(a)', 'core.parseDate(a)', 'a timestamp such as 2024-01-31T09:30:00.000Z'),
       ),
       'grouped/1': total(
-        "core.replacePattern(`${a}`, '(?<![.][0-9]*)([0-9])(?=(?:[0-9]{3})+(?![0-9]))', 'g', '$1,')",
+        "first(foreach([core.split(core.replace(`${a}`, '-', '−'), '.')], parts, core.join(core.concat([core.replacePattern(parts[0], '([0-9])(?=(?:[0-9]{3})+$)', 'g', '$1,')], core.slice(parts, 1)), '.')))",
       ),
       'concatenate/2': total(
         'if(a == null && b == null, undefined, if(isArray(a ?? []) && isArray(b ?? []), core.concat(a ?? [], b ?? []), `${a}${b}`))',

@@ -202,10 +202,12 @@ export function reachKey({ path }: Namespace, key: string, scope: Scope, at: Pos
 
 function activityField(lower: string, scope: Scope, at: Position): Expression {
   if (lower === 'type') return literal(scope.activityType);
-  if (lower === 'value' && scope.activityType === 'event') return { kind: 'given', name: 'event' };
+
   const key = ACTIVITY_KEYS.find((known) => known.toLowerCase() === lower) ?? lower;
   const bound = { path: /^\w+$/.test(key) ? key : `\`${key}\``, read: 'message' } as const;
   const value = use(scope.reading, `turn.activity.${key}`, { at, builtIn: true, bound });
+  if (lower === 'value' && scope.reading.root.triggers.has('activity:event'))
+    return orElse({ kind: 'given', name: 'event' }, value);
   const usual = ACTIVITY_DEFAULTS.get(lower);
   return usual ? orElse(value, constant(usual)) : value;
 }

@@ -161,6 +161,22 @@ export function detect(files: SourceFile[]): Detected[] {
   ];
 }
 
+/** The bot that one file stands for: a test script with its own root, or the project of a root dialog or project file. */
+export function detectFile(path: string, files: SourceFile[]): Detected | undefined {
+  const found = detect(files);
+  const script = files.find((file) => file.path === path && isTestScript(path));
+  if (script)
+    return (
+      found.find((bot) => bot.path === path) ?? {
+        path,
+        files: [script, ...files.filter((file) => !isTestScript(file.path))],
+      }
+    );
+  if (!/\.(?:dialog|botproj)$/.test(path)) return undefined;
+  const own = files.filter((file) => !isTestScript(file.path) && !file.path.endsWith('.botproj'));
+  return { path, files: [{ path: path.replace(/dialog$/, 'botproj'), text: '{}' }, ...own] };
+}
+
 /** Follows a reference by name, if the node is one. */
 export function resolve(project: Project, node: JsonNode | undefined): JsonNode | undefined {
   return typeof node?.value === 'string' ? project.dialog(node.value) : node;

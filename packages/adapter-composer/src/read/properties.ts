@@ -1,9 +1,9 @@
-import { type Expression, literal, rootOf, type Statement, truthy } from '@botferry/core';
+import { BLANK_PRINT, type Expression, literal, rootOf, type Statement, truthy } from '@botferry/core';
 import { dottedName, parseExpression, parseValue, type Syntax } from '../syntax/expression.ts';
 import { field, type JsonNode, kindOf, plain, textField } from '../syntax/json.ts';
 import { parseLgText } from '../syntax/lg-text.ts';
 import { reach, readExpression } from './expressions.ts';
-import { LG_PRINT, list, record, text } from './forms.ts';
+import { list, record, text } from './forms.ts';
 import { leaveBehind, type Scope, unsupported } from './reading.ts';
 import { perLanguage, readText } from './templates.ts';
 
@@ -115,16 +115,7 @@ export function messageProperty(node: JsonNode, scope: Scope): Expression {
   return literal(textField(activity, 'text'));
 }
 
-/** A missing value says nothing, where inside text a null would print. */
 function asText(value: Expression): Expression {
   if (value.kind === 'literal' && (value.value === undefined || value.value === null)) return literal();
-  if (value.kind === 'conditional')
-    return {
-      ...value,
-      then: text([asText(value.then)], LG_PRINT),
-      otherwise: text([asText(value.otherwise)], LG_PRINT),
-    };
-  return value.kind === 'template' || value.kind === 'unsupported'
-    ? value
-    : text([value], { ...LG_PRINT, null: '' });
+  return value.kind === 'template' || value.kind === 'unsupported' ? value : text([value], BLANK_PRINT);
 }

@@ -19,9 +19,9 @@ function languagesOf(project: Project, script: JsonNode | undefined): string[] {
     textField(project.settings, 'defaultLanguage') ??
     (script || project.locales.includes('en-us') ? undefined : project.locales[0]);
   const others = script ? localesOf(script) : [];
-  return [
-    ...new Set([usual ?? 'en-us', ...others, ...project.locales].map((locale) => locale.toLowerCase())),
-  ];
+  const spelt = listField(project.settings, 'languages').map(({ value }) => String(value));
+  const all = [usual ?? 'en-us', ...others, ...project.locales].map((locale) => locale.toLowerCase());
+  return [...new Set(all)].map((locale) => spelt.find((known) => known.toLowerCase() === locale) ?? locale);
 }
 
 function readPass(

@@ -1,9 +1,9 @@
-import { builtIn, type Expression, literal, local, member, type Position } from '@botferry/core';
+import { BLANK_PRINT, builtIn, type Expression, literal, local, member, type Position } from '@botferry/core';
 import { field, listField, textField } from '../syntax/json.ts';
 import type { LgBody, LgTemplate } from '../syntax/lg.ts';
 import type { LgText } from '../syntax/lg-text.ts';
 import { reach, readExpression, readTest } from './expressions.ts';
-import { calculate, choose, equal, LG_PRINT, list, orElse, record, text } from './forms.ts';
+import { calculate, choose, equal, isConstant, list, orElse, record, text } from './forms.ts';
 import { callLibrary, callRoutine, defineRoutine } from './functions.ts';
 import type { Reached } from './memory.ts';
 import { type Generator, splitLgName } from './project.ts';
@@ -17,7 +17,7 @@ const MAX_CALL_DEPTH = 100;
 
 /** `en-us`, then `en`. */
 function ancestry(locale: string): string[] {
-  const parts = locale.split('-');
+  const parts = locale.toLowerCase().split('-');
   return parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join('-'));
 }
 
@@ -247,8 +247,12 @@ export function readText({ parts }: LgText, scope: Scope, mode: Mode = 'value'):
       args.every((arg) => arg.kind !== 'namespace') && callLibrary(only.name, args as Expression[], scope);
     return builtInWins || (callTemplate(only.name, args, scope, mode) ?? literal());
   }
-  return text(
-    parts.map((part) => (typeof part === 'string' ? part : readExpression(part, scope))),
-    LG_PRINT,
-  );
+  const read = parts.map((part) => (typeof part === 'string' ? part : readExpression(part, scope)));
+  // LG prints a null, but memory never gives one.
+  const yieldsNull = (part: string | Expression): boolean =>
+    typeof part !== 'string' &&
+    (part.kind === 'conditional'
+      ? yieldsNull(part.then) || yieldsNull(part.otherwise)
+      : isConstant(part, null));
+  return text(read, read.some(yieldsNull) ? { ...BLANK_PRINT, null: 'null' } : BLANK_PRINT);
 }

@@ -11,6 +11,7 @@ import { type Dialog, DialogManager } from 'botbuilder-dialogs';
 import {
   AdaptiveBotComponent,
   LanguageGeneratorExtensions,
+  LanguagePolicy,
   ResourceExtensions,
 } from 'botbuilder-dialogs-adaptive';
 import { noOpConfiguration, ServiceCollection } from 'botbuilder-dialogs-adaptive-runtime-core';
@@ -97,6 +98,7 @@ export function startOnMicrosoft(
   const manager = new DialogManager(explorer.loadType<Dialog>(root));
   ResourceExtensions.useResourceExplorer(manager, explorer);
   LanguageGeneratorExtensions.useLanguageGeneration(manager);
+  LanguageGeneratorExtensions.useLanguagePolicy(manager, new LanguagePolicy(options.locale ?? 'en-us'));
   manager.initialTurnState.set('settings', options.settings ?? {});
 
   const stored: Record<string, string> = {};

@@ -1,0 +1,225 @@
+/*
+ * Templates that give Composer the operators and functions of other platforms. A bot gets those that it uses, in calc.lg.
+ * Composer's memory has one kind of nothing, which these treat as null. Its tests swallow failures, so none can fail in a test.
+ */
+
+const NAN = '(0 - 1) ^ 0.5';
+const INFINITY = '10 ^ 400';
+const numbers = (operation: string): string =>
+  `if(isNumber(toNumber(a)) && isNumber(toNumber(b)), ${operation}, ${NAN})`;
+const onNumber = (operation: string): string => `if(isNumber(toNumber(a)), ${operation}, ${NAN})`;
+const check = (test: string, value: string, wanted: string): string =>
+  `if(${test}, ${value}, fail('Expected ${wanted}'))`;
+const stored = (value: string): string => `if(a == null, null, ${value})`;
+/** Names a value within an expression. */
+export const withValue = (name: string, value: string, body: string): string =>
+  `first(foreach([${value}], ${name}, ${body}))`;
+
+const NUMERAL = String.raw`[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?`;
+const INSTANT = String.raw`'^\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])([T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:?\\d\\d)?)?$'`;
+const ONE_NUMBER = String.raw`'^(\\D*[^\\d.,-])?-?(\\d{1,3}(,\\d{3})+|\\d+)(\\.\\d+)?\\D*$'`;
+const A_DATE = String.raw`'^\\W(\\d{4}-\\d\\d?-\\d\\d?(\\D|$)|\\d\\d?\\.\\d\\d?\\.\\d{4}(\\W|$))'`;
+
+/** By `name(parameters)`. */
+export function defineCalc(): Record<string, string> {
+  return {
+    // No function raises an error, but this one names its argument in its own.
+    'fail(a)': "int(concat('[', a, ']'))",
+    'required(a)': check('a != null', 'a', 'a value'),
+    'isNumber(a)': 'isInteger(a) || isFloat(a)',
+    'isNaN(a)': "!isString(a) && concat('', a) == 'NaN'",
+    'isFinite(a)': `isNumber(a) && abs(a) < ${INFINITY}`,
+    'isRecord(a)': 'a != null && isObject(a) && !isArray(a)',
+    'isStructure(a)': 'isArray(a) || isRecord(a)',
+    'typeOf(a)':
+      "if(isString(a), 'string', if(isBoolean(a), 'boolean', if(isNumber(a) || isNaN(a), 'number', 'object')))",
+    'isTruthy(a)': "!(a == null || a == false || a == '' || isNaN(a) || same(a, 0))",
+    'isFilled(a)': 'isTruthy(a) && !(isStructure(a) && empty(a))',
+    'copy(a)': 'if(isStructure(a), json(jsonStringify(a)), a)',
+    'text(a)': check('isString(a)', 'a', 'text'),
+    'list(a)': check('isArray(a)', 'a', 'a list'),
+    'sequence(a)': check('isString(a) || isArray(a)', 'a', 'text or a list'),
+
+    'toText(a)':
+      "if(a == null, 'null', if(isArray(a), joinWith(a, ','), if(isRecord(a), '[object Object]', concat('', a))))",
+    'pythonText(a)': 'if(isString(a), a, pythonForm(a))',
+    'pythonForm(a)': String.raw`if(a == null, 'None', if(isBoolean(a), if(a, 'True', 'False'), if(isString(a), pythonQuote(replace(replace(replace(replace(a, '\\', '\\\\'), '\n', '\\n'), '\r', '\\r'), '\t', '\\t')), if(isArray(a), concat('[', join(foreach(a, x, pythonForm(x)), ', '), ']'), if(isRecord(a), concat('{', join(foreach(a, x, concat(pythonForm(x.key), ': ', pythonForm(x.value))), ', '), '}'), concat('', a))))))`,
+    'pythonQuote(a)': String.raw`if(contains(a, "'") && !contains(a, '"'), concat('"', a, '"'), concat("'", replace(a, "'", concat('\\', "'")), "'"))`,
+    'toNumber(a)': `if(isNumber(a), a, if(a == null || a == false, 0, if(a == true, 1, numeral(trim(toText(a))))))`,
+    'numeral(a)': `if(a == '', 0, if(isMatch(a, '^(${NUMERAL}|[+-]?Infinity)$'), float(a), ${NAN}))`,
+    'countable(a)': check('isNumber(a) || isBoolean(a)', 'toNumber(a)', 'a number'),
+    'divisor(a)': check('!same(a, 0)', 'a', 'a divisor other than zero'),
+
+    'plus(a, b)': `if(isString(a) || isString(b) || isStructure(a) || isStructure(b), concat(toText(a), toText(b)), ${numbers('toNumber(a) + toNumber(b)')})`,
+    'strictPlus(a, b)':
+      'if(isString(a) && isString(b) || isArray(a) && isArray(b), concat(a, b), countable(a) + countable(b))',
+    'minus(a, b)': numbers('toNumber(a) - toNumber(b)'),
+    'times(a, b)': numbers('toNumber(a) * toNumber(b)'),
+    'power(a, b)': numbers('toNumber(a) ^ toNumber(b)'),
+    'divide(a, b)': numbers('quotient(toNumber(a), toNumber(b))'),
+    // Two whole numbers would divide with flooring. Scaling by a power of two makes them fractions and changes no digit.
+    'quotient(a, b)': `if(same(b, 0), a * ${INFINITY}, (a * 2 ^ -200) / (b * 2 ^ -200))`,
+    'remainder(a, b)': `if(isFinite(toNumber(a)) && isNumber(toNumber(b)) && !same(toNumber(b), 0), if(toNumber(a) < 0, -1, 1) * rest(abs(toNumber(a)), abs(toNumber(b))), ${NAN})`,
+    'rest(a, b)': `if(a < b, a, if(isInteger(a) && isInteger(b), a % b, ${withValue('r', 'rest(a, b * 2)', 'if(r < b, r, r - b)')}))`,
+
+    'same(a, b)': 'if(isNumber(a) && isNumber(b), a <= b && a >= b, !isStructure(a) && a == b)',
+    'alike(a, b)':
+      'if(a == null || b == null || isStructure(a) && isStructure(b), same(a, b), if(isWordy(a) && isWordy(b), toText(a) == toText(b), same(toNumber(a), toNumber(b))))',
+    'isWordy(a)': 'isString(a) || isStructure(a)',
+    'sameContent(a, b)':
+      'if((isNumber(a) || isBoolean(a)) && (isNumber(b) || isBoolean(b)), same(toNumber(a), toNumber(b)), a == b)',
+    'below(a, b)':
+      'if(isWordy(a) && isWordy(b), toText(a) < toText(b), isNumber(toNumber(a)) && isNumber(toNumber(b)) && toNumber(a) < toNumber(b))',
+    'atMost(a, b)':
+      'if(isWordy(a) && isWordy(b), toText(a) <= toText(b), isNumber(toNumber(a)) && isNumber(toNumber(b)) && toNumber(a) <= toNumber(b))',
+    'strictBelow(a, b)': 'if(isString(a) && isString(b), a < b, below(countable(a), countable(b)))',
+    'strictAtMost(a, b)': 'if(isString(a) && isString(b), a <= b, atMost(countable(a), countable(b)))',
+
+    'at(a, b)': String.raw`if(isRecord(a), a[toText(b)], if(!isString(a) && !isArray(a), null, if(b == 'length', count(a), if(isMatch(toText(b), '^(0|[1-9]\\d*)$') && int(b) < count(a), if(isArray(a), a[int(b)], substring(a, int(b), 1)), null))))`,
+    'strictAt(a, b)': check(
+      'if(isRecord(a), has(a, b), (isString(a) || isArray(a)) && isInteger(b) && b < count(a) && b >= 0 - count(a))',
+      'at(a, if(isInteger(b) && b < 0, b + count(a), b))',
+      'a member that is there',
+    ),
+    'has(a, b)': 'contains(keys(a), toText(b))',
+    'keys(a)':
+      "if(isStructure(required(a)), foreach(indicesAndValues(a), x, concat('', x.index)), if(isString(a), keys(split(a, '')), take([required(a)], 0)))",
+    'size(a)': 'if(isString(a) || isArray(a), count(a), required(a).length)',
+    'elementCount(a)': 'if(isRecord(a), count(a), count(elements(a)))',
+    'elements(a)': String.raw`if(isString(a), foreach(where(indicesAndValues(split(a, '')), x, !isMatch(x.value, '[\\uDC00-\\uDFFF]')), x, substring(a, x.index, if(isMatch(x.value, '[\\uD800-\\uDBFF]') && x.index + 1 < length(a), 2, 1))), list(a))`,
+    'insertAt(a, b, c)': 'concat(subArray(a, 0, b), [c], skip(a, b))',
+    'removeAt(a, b)': 'concat(subArray(a, 0, b), subArray(a, b + 1))',
+
+    'wholeOf(a)': 'if(isNumber(toNumber(a)), trunc(a), 0)',
+    'clamp(a, b)': 'min(max(wholeOf(a), 0), b)',
+    'position(a, b)': 'clamp(if(wholeOf(a) < 0, wholeOf(a) + b, a), b)',
+    'part(a, b, c)': 'if(isString(a), substring(a, b, max(c - b, 0)), subArray(a, b, c))',
+    'slice(a, b, c)':
+      'part(sequence(a), position(b, count(a)), if(c == null, count(a), position(c, count(a))))',
+    'between(a, b, c)': `${withValue('ends', '[clamp(b, length(text(a))), if(c == null, length(a), clamp(c, length(a)))]', 'part(a, min(ends), max(ends))')}`,
+    'charAt(a, b)':
+      'if(isString(a) && wholeOf(b) >= 0 && wholeOf(b) < length(a), substring(a, wholeOf(b), 1), substring(text(a), 0, 0))',
+    'find(a, b)': 'if(isString(a), indexOf(a, toText(b)), indexOf(foreach(list(a), x, same(x, b)), true))',
+    'findLast(a, b)':
+      'if(isString(a), lastIndexOf(a, toText(b)), lastIndexOf(foreach(list(a), x, same(x, b)), true))',
+    'includes(a, b)': 'atMost(0, find(a, b))',
+    'append(a, b)': 'if(isString(a), concat(a, toText(b)), concat(list(a), if(isArray(b), b, [b])))',
+    'joinWith(a, b)':
+      "join(foreach(list(a), x, if(x == null, '', toText(x))), if(b == null, ',', toText(b)))",
+    'splitAt(a, b)': 'if(b == null, [text(a)], split(text(a), toText(b)))',
+    'replaceFirst(a, b, c)': withValue(
+      'i',
+      'find(text(a), b)',
+      'if(i < 0, a, concat(substring(a, 0, i), toText(c), substring(a, i + length(toText(b)))))',
+    ),
+    'replaceAll(a, b, c)':
+      "if(b == '', concat(toText(c), join(foreach(split(text(a), ''), x, concat(x, toText(c))), '')), replace(text(a), toText(b), toText(c)))",
+    'repeat(a, b)':
+      "if(same(wholeOf(b), 0), substring(text(a), 0, 0), join(foreach(range(0, wholeOf(b)), x, text(a)), ''))",
+    'padding(a, b, c)': withValue(
+      'n',
+      'max(wholeOf(b) - length(text(a)), 0)',
+      "take(repeat(if(c == null, ' ', toText(c)), n), n)",
+    ),
+    'padStart(a, b, c)': 'concat(padding(a, b, c), a)',
+    'padEnd(a, b, c)': 'concat(a, padding(a, b, c))',
+    'trimStart(a)': "if(trim(a) == '', trim(text(a)), substring(text(a), indexOf(a, trim(a))))",
+    'trimEnd(a)': 'substring(a, 0, length(trim(text(a))) + indexOf(a, trim(a)))',
+
+    'nearest(a)': onNumber('round(toNumber(a))'),
+    'down(a)': onNumber('floor(toNumber(a))'),
+    'up(a)': onNumber('ceiling(toNumber(a))'),
+    'trunc(a)': onNumber('if(toNumber(a) < 0, ceiling(toNumber(a)), floor(toNumber(a)))'),
+    'magnitude(a)': onNumber('abs(toNumber(a))'),
+    'root(a)': `if(isNumber(toNumber(a)) && toNumber(a) >= 0, sqrt(toNumber(a)), ${NAN})`,
+    'smaller(a, b)': numbers('min(toNumber(a), toNumber(b))'),
+    'larger(a, b)': numbers('max(toNumber(a), toNumber(b))'),
+    'least(a)': `if(count(list(a)) == 1, a[0], ${withValue('m', 'least(subArray(a, 1))', 'first(foreach([strictBelow(m, a[0])], t, if(t, m, a[0])))')})`,
+    'greatest(a)': `if(count(list(a)) == 1, a[0], ${withValue('m', 'greatest(subArray(a, 1))', 'first(foreach([strictBelow(a[0], m)], t, if(t, m, a[0])))')})`,
+    'parseInt(a)': String.raw`if(isMatch(toText(a), '^\\s*[+-]?\\d'), int(toText(a)), ${NAN})`,
+    'parseFloat(a)': String.raw`if(isMatch(toText(a), '^\\s*[+-]?(\\.?\\d|Infinity)'), float(toText(a)), ${NAN})`,
+    // A product that lands on a half was rounded there, so the error of that product says which way the digits go.
+    'upperHalf(a)': 'a * 134217729 - (a * 134217729 - a)',
+    'scaled(a, b)':
+      'if(same(a * b - floor(a * b), 0.5) && upperHalf(a) * b - a * b + (a - upperHalf(a)) * b < 0, floor(a * b), round(a * b))',
+    'toFixed(a, b)': `if(isFinite(a), ${withValue('d', "padStart(concat('', scaled(abs(a), 10 ^ wholeOf(b))), wholeOf(b) + 1, '0')", "concat(if(a < 0, '-', ''), take(d, length(d) - wholeOf(b)), if(wholeOf(b) > 0, '.', ''), substring(d, length(d) - wholeOf(b)))")}, ${check('isNumber(a) || isNaN(a)', 'toText(a)', 'a number')})`,
+
+    'asText(a)': stored("concat('', a)"),
+    'asNumber(a)': stored(
+      check(
+        String.raw`(isNumber(a) || isBoolean(a) || isString(a) && isMatch(a, '^\\s*${NUMERAL}\\s*$')) && isFinite(toNumber(a))`,
+        'toNumber(a)',
+        'a number',
+      ),
+    ),
+    'asInteger(a)': stored('round(asNumber(a))'),
+    'asBoolean(a)': stored(
+      `if(isNumber(a) || isNaN(a), !same(a, 0), ${check(String.raw`isBoolean(a) || isString(a) && isMatch(a, '(?i)^\\s*(true|false)\\s*$')`, 'bool(a)', 'true or false')})`,
+    ),
+    'asDatetime(a)': stored(check(`isString(a) && isMatch(a, ${INSTANT})`, 'a', 'a date')),
+    'asDate(a)': stored('take(asDatetime(a), 10)'),
+    'asTime(a)': stored(
+      check(String.raw`isString(a) && isMatch(a, '^\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)?$')`, 'a', 'a time'),
+    ),
+    'asList(a)': stored('list(a)'),
+    'asRecord(a)': stored(check('isRecord(a)', 'a', 'a record')),
+
+    'digitsIn(a)':
+      "foreach(where(indicesAndValues(split(a, '')), x, contains('0123456789', x.value)), x, x.index)",
+    'readNumber(a)': `if(isMatch(a, ${ONE_NUMBER}), ${withValue('d', 'digitsIn(a)', "if(charAt(a, first(d) - 1) == '-', -1, 1) * float(replace(part(a, first(d), last(d) + 1), ',', ''))")}, null)`,
+    'readInteger(a)': withValue('n', 'readNumber(a)', 'if(isInteger(n), n, null)'),
+    'readChoice(a, b)': String.raw`coalesce(first(where(b, x, toLower(trim(concat('', x))) == toLower(trim(a)))), if(isMatch(trim(a), '^\\d+$'), at(b, int(a) - 1), null))`,
+    'readDate(a)': withValue(
+      'i',
+      `first(where(digitsIn(a), x, isMatch(substring(concat(' ', a), x), ${A_DATE})))`,
+      `if(i == null, null, if(charAt(a, i + 4) == '-' && isMatch(substring(a, i), '^[0-9]{4}'), dayOf(take(split(substring(a, i), '-'), 3)), dayOf(reverse(take(split(substring(a, i), '.'), 3)))))`,
+    ),
+    'dayOf(a)': withValue(
+      'd',
+      'foreach(a, x, int(x))',
+      "if(d[1] >= 1 && d[1] <= 12 && d[2] >= 1 && d[2] <= [31, if(d[0] % 4 == 0 && (d[0] % 100 != 0 || d[0] % 400 == 0), 29, 28), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][d[1] - 1], concat(take(a[0], 4), '-', padStart(toText(d[1]), 2, '0'), '-', padStart(toText(d[2]), 2, '0')), null)",
+    ),
+  };
+}
+
+export interface Calc {
+  /** A call of a template, which is then part of the file. */
+  call(name: string, ...args: string[]): string;
+  /** Adds a template of one parameter, `a`. */
+  define(name: string, body: () => string): void;
+  /** calc.lg, or nothing if no template was called. */
+  print(): string | undefined;
+}
+
+export function createCalc(): Calc {
+  const templates = new Map(
+    Object.entries(defineCalc()).map(([head, body]) => [head.slice(0, head.indexOf('(')), { head, body }]),
+  );
+  const called = new Set<string>();
+  return {
+    call(name, ...args) {
+      called.add(name);
+      const count = templates.get(name)?.head.split(',').length ?? args.length;
+      return `calc.${name}(${Array.from({ length: count }, (_, index) => args[index] ?? 'null').join(', ')})`;
+    },
+    define(name, body) {
+      if (templates.has(name)) return;
+      const template = { head: `${name}(a)`, body: '' };
+      templates.set(name, template);
+      template.body = body().replaceAll('calc.', '');
+    },
+    print() {
+      if (called.size === 0) return undefined;
+      const needed = new Set(called);
+      for (const name of needed) {
+        for (const [, inner = ''] of templates.get(name)?.body.matchAll(/(\w+)\(/g) ?? [])
+          if (templates.has(inner)) needed.add(inner);
+      }
+      const printed = [...templates]
+        .filter(([name]) => needed.has(name))
+        .map(([, { head, body }]) => `# ${head}\n- \${${body}}\n`);
+      const head = `> Operators and functions that this bot needs and that Composer lacks or computes differently.\n> !# @namespace = calc\n> !# @exports = ${[...called].sort().join(', ')}\n`;
+      return [head, ...printed].join('\n');
+    },
+  };
+}

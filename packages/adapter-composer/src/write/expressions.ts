@@ -1,0 +1,362 @@
+import {
+  type Arithmetic,
+  type Expression,
+  isOnly,
+  Kind,
+  type Member,
+  mayBe,
+  type Over,
+  type PrintRule,
+  pathOf,
+  type TruthRule,
+  type Type,
+} from '@botferry/core';
+import { precedenceOf } from '../syntax/expression.ts';
+import { printBuiltIn } from './built-ins.ts';
+import { withValue } from './calc.ts';
+import { cannotPrint, isName, type Printer, printLiteral, printRecord, quote } from './printer.ts';
+
+/** Code, and how tightly its outermost operator binds. */
+interface Code {
+  text: string;
+  level: number;
+}
+
+const TIGHTEST = 99;
+const atom = (text: string): Code => ({ text, level: TIGHTEST });
+const inside = ({ text, level }: Code, lowest: number): string => (level < lowest ? `(${text})` : text);
+
+function binary(left: Code, operator: string, right: Code): Code {
+  const level = precedenceOf(operator);
+  // Comparisons bind in an order of Composer's own, so one within another always gets brackets.
+  const lowest = /[=<>]/.test(operator) ? precedenceOf('+') : operator === '^' ? level + 1 : level;
+  return { text: `${inside(left, lowest)} ${operator} ${inside(right, Math.max(lowest, level + 1))}`, level };
+}
+
+export const printCode = (node: Expression, printer: Printer): string => print(node, printer).text;
+
+/**
+ * Composer's comparisons and tests take a failing operand for false. An operand that can fail is therefore
+ * computed first, as the element of a list, where its failure counts.
+ */
+function computedFirst(operands: Expression[], printer: Printer, build: (codes: Code[]) => Code): Code {
+  const risky = operands.filter((operand) => printer.types.mayFail(operand));
+  if (risky.length === 0) return build(operands.map((operand) => print(operand, printer)));
+  const name = `v${(printer.depth ?? 0) + 1}`;
+  const outer = printer.depth;
+  printer.depth = (outer ?? 0) + 1;
+  const values = risky.map((operand) => printCode(operand, printer));
+  const codes = operands.map((operand) =>
+    risky.includes(operand)
+      ? atom(risky.length > 1 ? `${name}[${risky.indexOf(operand)}]` : name)
+      : print(operand, printer),
+  );
+  const code = withValue(
+    name,
+    risky.length > 1 ? `[${values.join(', ')}]` : values.join(),
+    build(codes).text,
+  );
+  printer.depth = outer;
+  return atom(code);
+}
+
+function printTruth(code: Code, value: Expression, rule: TruthRule, printer: Printer): Code {
+  if (isOnly(printer.types.of(value), Kind.boolean)) return code;
+  return rule === 'absent'
+    ? atom(`and(${code.text})`)
+    : atom(printer.calc.call(rule === 'empty' ? 'isFilled' : 'isTruthy', code.text));
+}
+
+const OPERATIONS = {
+  '+': 'plus',
+  '-': 'minus',
+  '*': 'times',
+  '/': 'divide',
+  '%': 'remainder',
+  '**': 'power',
+};
+
+function printArithmetic({ operator, left, right, rule }: Arithmetic, printer: Printer): Code {
+  const { calc, types } = printer;
+  const [a, b] = [print(left, printer), print(right, printer)];
+  const both = (kinds: number): boolean => isOnly(types.of(left), kinds) && isOnly(types.of(right), kinds);
+  const agrees =
+    operator !== '/' && operator !== '%' && (both(Kind.finite) || (operator === '+' && both(Kind.text)));
+  if (rule === 'whole' || agrees) return binary(a, operator === '**' ? '^' : operator, b);
+  if (rule === 'coerce') return atom(calc.call(OPERATIONS[operator], a.text, b.text));
+  if (operator === '+') return atom(calc.call('strictPlus', a.text, b.text));
+  const [x, y] = [calc.call('countable', a.text), calc.call('countable', b.text)];
+  return atom(
+    calc.call(OPERATIONS[operator], x, operator === '/' || operator === '%' ? calc.call('divisor', y) : y),
+  );
+}
+
+function printMember({ object, key, rule }: Member, printer: Printer): Code {
+  const { calc, types } = printer;
+  const fixed = key.kind === 'literal' ? key.value : undefined;
+  const shape = types.of(object);
+  let owner = print(object, printer);
+  if (rule === 'strict') return atom(calc.call('strictAt', owner.text, printCode(key, printer)));
+  if (rule === 'open' && mayBe(shape, Kind.absent)) owner = atom(calc.call('required', owner.text));
+  const isField =
+    typeof fixed === 'string' && !(/^(?:length|\d+)$/.test(fixed) && mayBe(shape, Kind.list | Kind.text));
+  if (rule !== 'caseless' && !isField) return atom(calc.call('at', owner.text, printCode(key, printer)));
+  if (rule !== 'caseless') printer.context.assume('key-case', printer.owner);
+  // An index before a dot would not fail where it should.
+  const dotted =
+    typeof fixed === 'string' &&
+    isName(fixed) &&
+    !(owner.text.endsWith(']') && printer.types.mayFail(object));
+  return atom(`${inside(owner, TIGHTEST)}${dotted ? `.${fixed}` : `[${printCode(key, printer)}]`}`);
+}
+
+function printOver({ operation, list, item, body }: Over, printer: Printer): Code {
+  const { calc, types } = printer;
+  const source = printCode(list, printer);
+  const items = isOnly(types.of(list), Kind.list) ? source : calc.call('list', source);
+  const name = localName(item);
+  const test = printCode(body, printer);
+  if (operation === 'map') return atom(`foreach(${items}, ${name}, ${test})`);
+  const kept = types.mayFail(body)
+    ? `foreach(where(foreach(${items}, ${name}, [${name}, ${test}]), pair, pair[1]), pair, pair[0])`
+    : `where(${items}, ${name}, ${test})`;
+  if (operation === 'filter' || operation === 'find')
+    return atom(operation === 'find' ? `first(${kept})` : kept);
+  const all = operation === 'some' ? 'any' : 'all';
+  return atom(
+    types.mayFail(body)
+      ? `${all}(foreach(${items}, ${name}, ${test}), holds, holds)`
+      : `${all}(${items}, ${name}, ${test})`,
+  );
+}
+
+/** An iteration variable must not hide a scope. */
+function localName(name: string): string {
+  const safe = name.replace(/\W/g, (char) => `_${char.charCodeAt(0)}`);
+  return /^(?:user|conversation|turn|dialog|settings|this|class|calc|pair|true|false|null|undefined|v\d+|\d.*)$/i.test(
+    safe,
+  )
+    ? `_${safe}`
+    : safe;
+}
+
+/** One value of a template, in a form that `concat` prints as the rule does. */
+export function printPart(value: Expression, rule: PrintRule, printer: Printer): string {
+  const shape = printer.types.of(value);
+  const code = printCode(value, printer);
+  const nothing = mayBe(shape, Kind.null) ? rule.null : rule.unset;
+  const cases: [kinds: number, differs: boolean, test: string, text: () => string][] = [
+    [Kind.absent, nothing !== '', 'x == null', () => quote(nothing)],
+    [
+      Kind.boolean,
+      rule.true !== 'true',
+      'isBoolean(x)',
+      () => `if(x, ${quote(rule.true)}, ${quote(rule.false)})`,
+    ],
+    [
+      Kind.list | Kind.record,
+      rule.structure !== 'json',
+      '',
+      () => printer.calc.call(rule.structure === 'python' ? 'pythonText' : 'toText', 'x'),
+    ],
+  ];
+  const needed = cases.filter(([kinds, differs]) => differs && mayBe(shape, kinds));
+  if (needed.length === 0) return code;
+  if (needed.length === 1 && needed[0] === cases[0]) return `coalesce(${code}, ${quote(nothing)})`;
+  if (
+    rule.structure === 'python'
+      ? nothing === 'None'
+      : rule.structure === 'ecmascript' && nothing === 'null' && rule.true === 'true'
+  ) {
+    return printer.calc.call(rule.structure === 'python' ? 'pythonText' : 'toText', code);
+  }
+  const rest = needed.some(([, , test]) => !test) ? (cases[2]?.[3]() ?? 'x') : 'x';
+  return withValue(
+    'x',
+    code,
+    cases
+      .slice(0, 2)
+      .reduceRight(
+        (otherwise, [kinds, , test, text]) =>
+          mayBe(shape, kinds) ? `if(${test}, ${text()}, ${otherwise})` : otherwise,
+        rest,
+      ),
+  );
+}
+
+function printConversion(code: string, type: Type, printer: Printer): string {
+  const { calc, bot } = printer;
+  const fields = type.perLanguage
+    ? bot.languages.map((name) => ({ name, type: { kind: type.kind } }))
+    : bot.records.find(({ name }) => name === type.record)?.fields;
+  if (type.kind === 'unknown') return code;
+  if (type.kind === 'list' && type.of) {
+    const { of } = type;
+    const name = `asListOf${JSON.stringify(Object.values(of)).replace(/\W/g, '')}`;
+    calc.define(name, () => `if(a == null, null, foreach(list(a), x, ${printConversion('x', of, printer)}))`);
+    return calc.call(name, code);
+  }
+  const plain = `as${type.kind.charAt(0).toUpperCase()}${type.kind.slice(1)}`;
+  if (!fields || (type.kind !== 'record' && !type.perLanguage)) return calc.call(plain, code);
+  const name = type.perLanguage ? `${plain}PerLanguage` : `asRecordOf${type.record}`;
+  calc.define(name, () => {
+    const converted = fields.reduce(
+      (record, field) =>
+        `setProperty(${record}, ${quote(field.name)}, ${printConversion(`a[${quote(field.name)}]`, field.type, printer)})`,
+      'copy(a)',
+    );
+    return `if(isRecord(a), ${converted}, ${plain}(a))`;
+  });
+  return calc.call(name, code);
+}
+
+function print(node: Expression, printer: Printer): Code {
+  const { calc, types } = printer;
+  const code = (inner: Expression): string => printCode(inner, printer);
+  switch (node.kind) {
+    case 'literal':
+      return atom(printLiteral(node.value));
+    case 'variable':
+      return atom(
+        node.name === 'turn.recognized.intent' ? `if(${node.name} == 'None', null, ${node.name})` : node.name,
+      );
+    case 'local':
+      return atom(localName(node.name));
+    case 'given':
+      return atom(printer.givens[node.name] ?? 'null');
+    case 'member':
+      return printMember(node, printer);
+    case 'list':
+      return atom(`[${node.items.map(code).join(', ')}]`);
+    case 'record':
+      return atom(printRecord(node.fields.map(({ name, value }) => [name, code(value)])));
+    case 'arithmetic':
+      return printArithmetic(node, printer);
+    case 'negate':
+      if (node.rule === 'whole' || isOnly(types.of(node.value), Kind.finite))
+        return binary(atom('0'), '-', print(node.value, printer));
+      return atom(
+        calc.call(
+          'minus',
+          '0',
+          node.rule === 'strict' ? calc.call('countable', code(node.value)) : code(node.value),
+        ),
+      );
+    case 'order': {
+      const sides = [node.left, node.right];
+      const agrees = [Kind.finite, Kind.text].some((kinds) =>
+        sides.every((side) => isOnly(types.of(side), kinds)),
+      );
+      if (node.rule === 'lenient' || agrees)
+        return computedFirst(sides, printer, ([a, b]) => binary(a as Code, node.operator, b as Code));
+      const name =
+        node.rule === 'strict'
+          ? node.operator.endsWith('=')
+            ? 'strictAtMost'
+            : 'strictBelow'
+          : node.operator.endsWith('=')
+            ? 'atMost'
+            : 'below';
+      return atom(calc.call(name, ...(node.operator.startsWith('>') ? sides.reverse() : sides).map(code)));
+    }
+    case 'equality': {
+      const sides = [node.left, node.right];
+      const plain =
+        node.rule === 'coerce'
+          ? Kind.absent
+          : node.rule === 'deep'
+            ? Kind.absent | Kind.text
+            : Kind.absent | Kind.text | Kind.boolean | Kind.integer;
+      if (node.rule === 'near' || sides.some((side) => isOnly(types.of(side), plain))) {
+        return computedFirst(sides, printer, ([a, b]) => binary(a as Code, node.operator, b as Code));
+      }
+      const call = calc.call(
+        { coerce: 'alike', identical: 'same', deep: 'sameContent' }[node.rule],
+        ...sides.map(code),
+      );
+      return atom(
+        node.operator === '==' ? call : types.mayFail(node) ? calc.call('same', call, 'false') : `!${call}`,
+      );
+    }
+    case 'truthy':
+      if (node.rule !== 'absent')
+        return printTruth(print(node.value, printer), node.value, node.rule, printer);
+      return computedFirst([node.value], printer, ([value]) =>
+        printTruth(value as Code, node.value, node.rule, printer),
+      );
+    case 'not':
+      return computedFirst([node.value], printer, ([value]) => ({
+        text: `!${inside(value as Code, TIGHTEST)}`,
+        level: TIGHTEST - 1,
+      }));
+    case 'logical':
+      return computedFirst([node.left], printer, ([first]) => {
+        const left = first as Code;
+        const right = print(node.right, printer);
+        const isPlain =
+          [node.left, node.right].every((side) => isOnly(types.of(side), Kind.boolean)) &&
+          !types.mayFail(node.right);
+        if (isPlain) return binary(left, node.operator === 'and' ? '&&' : '||', right);
+        const choose = (value: Code): string =>
+          `if(${printTruth(value, node.left, node.rule, printer).text}, ${node.operator === 'and' ? `${right.text}, ${value.text}` : `${value.text}, ${right.text}`})`;
+        return atom(
+          /^[\w.]+$/.test(left.text) ? choose(left) : withValue('v0', left.text, choose(atom('v0'))),
+        );
+      });
+    case 'coalesce':
+      // Composer's `coalesce` computes all of its arguments.
+      if (
+        node.right.kind === 'literal' ||
+        (!types.mayFail(node.right) && ['variable', 'list', 'record'].includes(node.right.kind))
+      )
+        return atom(`coalesce(${code(node.left)}, ${code(node.right)})`);
+      if (pathOf(node.left) && !types.mayFail(node.left))
+        return atom(`if(${code(node.left)} == null, ${code(node.right)}, ${code(node.left)})`);
+      return atom(withValue('v0', code(node.left), `if(v0 == null, ${code(node.right)}, v0)`));
+    case 'conditional':
+      return computedFirst([node.test], printer, ([test]) =>
+        atom(`if(${test?.text}, ${code(node.then)}, ${code(node.otherwise)})`),
+      );
+    case 'template': {
+      const parts = node.parts.map((part) =>
+        typeof part === 'string' ? quote(part) : printPart(part, node.rule, printer),
+      );
+      return atom(`concat(${(typeof node.parts[0] === 'string' ? parts : ["''", ...parts]).join(', ')})`);
+    }
+    case 'localized': {
+      const [first] = node.options;
+      if (printer.language)
+        return print(
+          (node.options.find(({ language }) => language === printer.language) ?? first)?.value ?? {
+            kind: 'literal',
+          },
+          printer,
+        );
+      return atom(
+        node.options
+          .slice(1)
+          .reduceRight(
+            (rest, { language, value }) =>
+              `if(toLower(turn.locale) == ${quote(language.toLowerCase())}, ${code(value)}, ${rest})`,
+            first ? code(first.value) : 'null',
+          ),
+      );
+    }
+    case 'convert':
+      return atom(printConversion(code(node.value), node.to, printer));
+    case 'builtIn':
+      return atom(printBuiltIn(node, printer));
+    case 'over':
+      return printOver(node, printer);
+    case 'native':
+      return /^(?:sortBy|formatNumber|convertFromUTC|expandText)/.test(node.name)
+        ? atom(`${node.name}(${node.args.map(code).join(', ')})`)
+        : atom(cannotPrint(printer, `the recogniser "${node.name}" outside an input`));
+    case 'unsupported':
+      return atom(
+        printer.context.samePlatform && node.text ? node.text : calc.call('fail', quote(node.reason)),
+      );
+    default:
+      return atom(cannotPrint(printer, `an expression of the kind "${node.kind}"`));
+  }
+}

@@ -1,0 +1,54 @@
+import type { Bot, Inference, Json, Node, RewriteContext } from '@botferry/core';
+import type { Calc } from './calc.ts';
+
+/** What printing an expression needs to know. */
+export interface Printer {
+  bot: Bot;
+  context: RewriteContext;
+  types: Inference;
+  calc: Calc;
+  /** The statement or trigger that is being printed. */
+  owner: Node;
+  /** Where the given values are held. */
+  givens: Partial<Record<string, string>>;
+  /** Set while printing the text of one language. */
+  language?: string;
+  /** How many named values lie around the expression. */
+  depth?: number;
+}
+
+export function quote(text: string): string {
+  const escaped = text.replace(/[\\\n\r\t]/g, (char) => JSON.stringify(char).slice(1, -1));
+  return text.includes("'") && !text.includes('"') ? `"${escaped}"` : `'${escaped.replaceAll("'", "\\'")}'`;
+}
+
+export const isName = (key: string): boolean => /^[A-Za-z_]\w*$/.test(key);
+
+export function printRecord(fields: [string, string][]): string {
+  // Keys in braces take no escapes.
+  if (fields.some(([key]) => /['"\\\n\r\t]/.test(key)))
+    return fields.reduce((code, [key, value]) => `setProperty(${code}, ${quote(key)}, ${value})`, '{}');
+  return `{${fields.map(([key, value]) => `${isName(key) ? key : quote(key)}: ${value}`).join(', ')}}`;
+}
+
+export function printLiteral(value: Json | undefined): string {
+  if (value === undefined || value === null) return 'null';
+  if (typeof value === 'string') return quote(value);
+  if (Array.isArray(value)) return `[${value.map(printLiteral).join(', ')}]`;
+  if (typeof value === 'object')
+    return printRecord(Object.entries(value).map(([key, inner]) => [key, printLiteral(inner)]));
+  return /^(?:-?[\d.]+|true|false)$/.test(`${value}`) ? `${value}` : `float('${value}')`;
+}
+
+/** Reports the item as manual, and gives an expression that fails. */
+export function cannotPrint(printer: Printer, what: string): string {
+  const message = `Composer has no counterpart of ${what}.`;
+  printer.context.lose(printer.owner, {
+    status: 'manual',
+    code: 'no-counterpart',
+    message,
+    remedy: 'Write it as a custom action or function of the Composer runtime.',
+    patch: { kind: 'fail' },
+  });
+  return printer.calc.call('fail', quote(message));
+}

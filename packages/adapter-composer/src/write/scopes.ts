@@ -1,0 +1,36 @@
+import {
+  mapBotExpressions,
+  mapExpression,
+  type Rewrite,
+  renameInResult,
+  type Variable,
+} from '@botferry/core';
+
+const scopeOf = ({ lifetime }: Variable): string =>
+  lifetime === 'turn' || lifetime === 'user' ? lifetime : 'conversation';
+
+/** A variable's name in Composer is its path: the scope that gives it its lifetime, then its own name. */
+export const addScopes: Rewrite = (bot, context) => {
+  const own = bot.variables.filter(
+    (item) => !(item.builtIn && item.role) && !item.name.startsWith(`${scopeOf(item)}.`),
+  );
+  const taken = new Set(bot.variables.map(({ name }) => name.toLowerCase()));
+  const variables = new Map(
+    own.map((item) => {
+      let path = `${scopeOf(item)}.${item.name.replace('.', '_')}`;
+      while (taken.has(path.toLowerCase())) path += '_';
+      taken.add(path.toLowerCase());
+      return [item.name, path];
+    }),
+  );
+  renameInResult(context.correspondence, { variables });
+  const renamed = mapBotExpressions(bot, (root) =>
+    mapExpression(root, (node) =>
+      node.kind === 'variable' ? { ...node, name: variables.get(node.name) ?? node.name } : node,
+    ),
+  );
+  return {
+    ...renamed,
+    variables: renamed.variables.map((item) => ({ ...item, name: variables.get(item.name) ?? item.name })),
+  };
+};

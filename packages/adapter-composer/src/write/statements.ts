@@ -1,0 +1,320 @@
+import {
+  type Ask,
+  type CallAction,
+  type EditList,
+  type Expression,
+  type Flow,
+  isOnly,
+  type JsonRecord,
+  Kind,
+  mayBe,
+  type Statement,
+  someStatement,
+  visitStatements,
+} from '@botferry/core';
+import { claim } from '../read/reading.ts';
+import { printCode } from './expressions.ts';
+import { cannotPrint, type Printer } from './printer.ts';
+import { printCopy, printLgLine, printPlace, printValue } from './values.ts';
+
+/** One flow on its way to becoming a dialog. */
+export interface Sheet {
+  printer: Printer;
+  flow: Flow;
+  /** Some statement of the bot changes a list or a record in place. */
+  copies: boolean;
+  languages: string[];
+  /** The dialog's templates, by language. */
+  templates: Map<string, string[]>;
+  /** Ids of actions, and names of templates and temporaries. */
+  names: Set<string>;
+  /** How many `goto`s name each step. */
+  jumps: Map<string, number>;
+  loop?: { next: string; end: string };
+}
+
+/** An action, or a place among actions that a `GotoAction` can name. */
+type Line = JsonRecord | string;
+
+export const action = (kind: string, properties: JsonRecord = {}): JsonRecord => ({
+  $kind: `Microsoft.${kind}`,
+  ...properties,
+});
+const goTo = (actionId: string): JsonRecord => action('GotoAction', { actionId });
+const set = (property: string, value: JsonRecord[string]): JsonRecord =>
+  action('SetProperty', { property, value });
+const failIf = (condition: string, errorValue: string): JsonRecord =>
+  action('IfCondition', { condition, actions: [action('ThrowException', { errorValue })] });
+
+export function countJumps(block: Statement[]): Map<string, number> {
+  const jumps = new Map<string, number>();
+  visitStatements(block, (node) => {
+    if (node.kind === 'goto' && node.step && !node.flow)
+      jumps.set(node.step, (jumps.get(node.step) ?? 0) + 1);
+  });
+  return jumps;
+}
+
+/** A `GotoAction` reaches only the lists around it, so a block that is entered from outside cannot stay nested. */
+function isEntered(node: Statement, { jumps }: Sheet): boolean {
+  if (jumps.size === 0) return false;
+  const inner = countJumps([node]);
+  return someStatement(
+    [node],
+    (step) => step.kind === 'step' && (jumps.get(step.name) ?? 0) > (inner.get(step.name) ?? 0),
+  );
+}
+
+/** Gives each place its action's id. A place without an action of its own gets one that does nothing. */
+function close(lines: Line[]): JsonRecord[] {
+  return lines.flatMap((line, index): JsonRecord[] => {
+    const before = lines[index - 1];
+    if (typeof line !== 'string')
+      return [typeof before === 'string' ? { $kind: line.$kind ?? '', id: before, ...line } : line];
+    return typeof lines[index + 1] === 'object'
+      ? []
+      : [action('IfCondition', { id: line, condition: 'false', actions: [] })];
+  });
+}
+
+export const printBlock = (block: Statement[], sheet: Sheet): JsonRecord[] => close(linesOf(block, sheet));
+
+function linesOf(block: Statement[], sheet: Sheet): Line[] {
+  return block.flatMap((node) => {
+    sheet.printer.owner = node;
+    const lines = printStatement(node, sheet);
+    const index = node.comments?.length ? lines.findIndex((line) => typeof line === 'object') : -1;
+    const first = lines[index];
+    if (typeof first === 'object')
+      lines[index] = {
+        ...first,
+        $designer: { ...(first.$designer as JsonRecord), comment: node.comments?.join('\n') ?? '' },
+      };
+    return lines;
+  });
+}
+
+function addTemplate(
+  wish: string,
+  text: Expression,
+  { printer, templates, names, languages }: Sheet,
+): string {
+  const name = claim(names, wish);
+  for (const language of languages)
+    templates.get(language)?.push(`# ${name}()\n- ${printLgLine(text, { ...printer, language })}\n`);
+  return `\${${name}()}`;
+}
+
+/** The actions that `write` gives for a place, after those that make the place usable. */
+function onPlace(place: Expression, sheet: Sheet, write: (path: string) => JsonRecord[]): JsonRecord[] {
+  const { printer } = sheet;
+  const before: JsonRecord[] = [];
+  for (let part = place; part.kind === 'member'; part = part.object) {
+    if (
+      (part.rule !== 'open' && part.rule !== 'strict') ||
+      !mayBe(printer.types.of(part.object), Kind.absent)
+    )
+      continue;
+    before.push(failIf(`${printCode(part.object, printer)} == null`, 'Cannot set a member of nothing.'));
+    break;
+  }
+  const path = printPlace(place, printer, (key) => {
+    const held = `turn.${claim(sheet.names, 'key')}`;
+    before.push(set(held, printValue(key, printer)));
+    return held;
+  });
+  return [...before, ...write(path)];
+}
+
+function printEdit({ target, operation, index, value }: EditList, sheet: Sheet): JsonRecord[] {
+  const { printer } = sheet;
+  const { calc, types } = printer;
+  const element = value ? printCopy(value, printer) : 'null';
+  const position = index ? printCode(index, printer) : '0';
+  return onPlace(target, sheet, (path) => {
+    if (operation !== 'append')
+      return [
+        set(path, `=${calc.call(operation === 'insert' ? 'insertAt' : 'removeAt', path, position, element)}`),
+      ];
+    // EditArray makes a missing list, and skips a missing value.
+    const isPlain = isOnly(types.of(target), Kind.list) && value && !mayBe(types.of(value), Kind.absent);
+    return [
+      isPlain
+        ? action('EditArray', { changeType: 'push', itemsProperty: path, value: `=${element}` })
+        : set(path, `=concat(${calc.call('list', path)}, [${element}])`),
+    ];
+  });
+}
+
+function printAsk({ question, target }: Ask, sheet: Sheet): JsonRecord[] {
+  const store = (value: string): JsonRecord[] =>
+    target ? onPlace(target, sheet, (path) => [set(path, value)]) : [];
+  if (!question) return [action('EndTurn'), ...store('=turn.activity.text')];
+  sheet.printer.context.assume('no-empty-message', sheet.printer.owner);
+  // An input erases its property while it waits, so the answer goes by way of the turn.
+  const input = {
+    prompt: addTemplate('TextInput_Prompt', question, sheet),
+    property: 'turn.answer',
+    alwaysPrompt: true,
+    allowInterruptions: false,
+  };
+  return [action('TextInput', input), ...store('=turn.answer')];
+}
+
+function printCall(node: CallAction, sheet: Sheet): Line[] {
+  const { printer } = sheet;
+  const response = `dialog.${claim(sheet.names, `${node.action}Response`)}`;
+  const body = Object.fromEntries(node.inputs.map(({ name, value }) => [name, printValue(value, printer)]));
+  const request = {
+    $designer: { name: node.action },
+    method: 'POST',
+    url: `\${settings.actions.${node.action}}`,
+    body,
+    resultProperty: response,
+  };
+  const failed = `${response}.statusCode >= 300`;
+  const output = printer.context.correspondence.actions.find(
+    ({ target }) => target === node.action,
+  )?.failureOutput;
+  const problem = `${node.action} failed with the status \${${response}.statusCode}.`;
+  const check = output
+    ? action('IfCondition', {
+        condition: failed,
+        actions: [set(`${response}.content`, { [output]: problem })],
+      })
+    : failIf(failed, problem);
+  const inner = { ...printer, givens: { ...printer.givens, result: `${response}.content` } };
+  return [action('HttpRequest', request), check, ...linesOf(node.then, { ...sheet, printer: inner })];
+}
+
+function printIf(node: Extract<Statement, { kind: 'if' }>, sheet: Sheet): Line[] {
+  const { printer, names } = sheet;
+  const tests = node.branches.map((branch) => {
+    printer.owner = branch;
+    return printCode(branch.when, printer);
+  });
+  // A long chain would nest too deep to read or load.
+  if (node.branches.length <= 8 && !isEntered(node, sheet)) {
+    const bodies = node.branches.map(({ then }) => printBlock(then, sheet));
+    return bodies.reduceRight(
+      (otherwise, actions, index) => [
+        action('IfCondition', {
+          condition: tests[index] ?? '',
+          actions,
+          ...(otherwise.length > 0 ? { elseActions: otherwise } : {}),
+        }),
+      ],
+      printBlock(node.otherwise ?? [], sheet),
+    );
+  }
+  const end = claim(names, 'EndIf');
+  const lines = node.branches.flatMap(({ then }, index): Line[] => {
+    const next = claim(names, 'Else');
+    return [
+      action('IfCondition', { condition: tests[index] ?? '', actions: [], elseActions: [goTo(next)] }),
+      ...linesOf(then, sheet),
+      goTo(end),
+      next,
+    ];
+  });
+  return [...lines, ...linesOf(node.otherwise ?? [], sheet), end];
+}
+
+function printWhile(node: Extract<Statement, { kind: 'while' }>, sheet: Sheet): Line[] {
+  const start = claim(sheet.names, 'Loop');
+  const has = (kind: string): boolean => someStatement(node.body, (inner) => inner.kind === kind);
+  const loop = {
+    next: node.advance && has('continue') ? claim(sheet.names, 'NextRound') : start,
+    end: claim(sheet.names, 'EndLoop'),
+  };
+  sheet.printer.owner = node.condition;
+  const condition = printCode(node.condition.when, sheet.printer);
+  const round = [
+    ...linesOf(node.body, { ...sheet, loop }),
+    ...(loop.next === start ? [] : [loop.next]),
+    ...linesOf(node.advance ?? [], sheet),
+    goTo(start),
+  ];
+  if (isEntered(node, sheet))
+    return [
+      start,
+      action('IfCondition', { condition, actions: [], elseActions: [goTo(loop.end)] }),
+      ...round,
+      loop.end,
+    ];
+  return [
+    start,
+    action('IfCondition', { condition, actions: close(round) }),
+    ...(has('break') ? [loop.end] : []),
+  ];
+}
+
+function printStatement(node: Statement, sheet: Sheet): Line[] {
+  const { printer, flow } = sheet;
+  switch (node.kind) {
+    case 'set':
+      return onPlace(node.target, sheet, (path) => [
+        set(path, printValue(node.value, printer, sheet.copies)),
+      ]);
+    case 'clear':
+      return onPlace(node.target, sheet, (property) => [action('DeleteProperty', { property })]);
+    case 'editList':
+      return printEdit(node, sheet);
+    case 'evaluate':
+      if (node.value.kind !== 'unsupported') return [set('turn.result', printValue(node.value, printer))];
+      return [
+        (node.own?.action as JsonRecord | undefined) ??
+          action('ThrowException', {
+            errorValue: printValue({ kind: 'literal', value: node.value.reason }, printer),
+          }),
+      ];
+    case 'if':
+      return printIf(node, sheet);
+    case 'while':
+      return printWhile(node, sheet);
+    case 'break':
+    case 'continue':
+      return sheet.loop ? [goTo(node.kind === 'break' ? sheet.loop.end : sheet.loop.next)] : [];
+    case 'call':
+      return printCall(node, sheet);
+    case 'say':
+      return [action('SendActivity', { activity: addTemplate('SendActivity', node.text, sheet) })];
+    case 'log':
+      return [action('TraceActivity', { name: 'Log', value: printValue(node.text, printer) })];
+    case 'ask':
+      return printAsk(node, sheet);
+    case 'wait':
+      return [action('EndTurn')];
+    case 'step':
+      return [...(sheet.jumps.has(node.name) ? [node.name] : []), ...linesOf(node.body, sheet)];
+    case 'goto':
+      if (!node.flow) return [goTo(node.step ?? '')];
+      return [
+        node.flow === flow.name
+          ? action('RepeatDialog', { allowLoop: true })
+          : action('ReplaceDialog', { dialog: node.flow }),
+      ];
+    case 'callFlow':
+      // A dialog that names itself would not load, unless the name is computed.
+      return [action('BeginDialog', { dialog: node.flow === flow.name ? `='${node.flow}'` : node.flow })];
+    case 'return':
+      return [action('EndDialog')];
+    case 'end': {
+      if (node.what !== 'flows')
+        printer.context.assume(node.what === 'handover' ? 'handoff' : 'end-of-conversation', node);
+      const notice =
+        node.what === 'handover'
+          ? [action('SendHandoffActivity')]
+          : node.what === 'conversation'
+            ? [action('SendActivity', { activity: { type: 'endOfConversation' } })]
+            : [];
+      return [...notice, action('CancelAllDialogs')];
+    }
+    case 'fail':
+      return [action('ThrowException', { errorValue: printValue(node.message, printer) })];
+    case 'opaque':
+      return node.own?.action ? [node.own.action as JsonRecord] : [];
+    default:
+      return [set('turn.result', `=${cannotPrint(printer, `a statement of the kind "${node.kind}"`)}`)];
+  }
+}

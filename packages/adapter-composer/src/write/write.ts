@@ -1,0 +1,203 @@
+import {
+  type Bot,
+  type Flow,
+  fileNameFor,
+  inferTypes,
+  type Json,
+  type JsonRecord,
+  type OutputFile,
+  type RewriteContext,
+  type Statement,
+  visitBotStatements,
+  visitStatements,
+} from '@botferry/core';
+import { visitAll } from '../model-walk.ts';
+import { claim } from '../read/reading.ts';
+import { createCalc } from './calc.ts';
+import { type Printer, quote } from './printer.ts';
+import { action, countJumps, printBlock, type Sheet } from './statements.ts';
+
+const json = (path: string, value: Json): OutputFile => ({
+  path,
+  text: `${JSON.stringify(value, null, 2)}\n`,
+});
+const begin = (dialog: string): JsonRecord => action('BeginDialog', { dialog });
+
+/** Composer's own form of a greeting: once for each new member that is not the bot. */
+function greet(actions: JsonRecord[]): JsonRecord[] {
+  const condition = 'string(dialog.foreach.value.id) != string(turn.Activity.Recipient.id)';
+  return [
+    action('Foreach', {
+      itemsProperty: 'turn.Activity.membersAdded',
+      actions: [action('IfCondition', { condition, actions })],
+    }),
+  ];
+}
+
+function hasStatement(bot: Bot, test: (node: Statement) => boolean): boolean {
+  let found = false;
+  visitBotStatements(bot, (node) => {
+    found ||= test(node);
+  });
+  return found;
+}
+
+function printTriggers(bot: Bot, printer: Printer): JsonRecord[] {
+  // Only a wait without a question lets the root see a message.
+  const waits = hasStatement(bot, (node) => node.kind === 'wait' || (node.kind === 'ask' && !node.question));
+  const triggers = bot.flows.flatMap((flow) =>
+    flow.triggers.map((trigger): JsonRecord => {
+      const actions = [begin(flow.name)];
+      const name = trigger.name ?? '';
+      if (trigger.on === 'message') return action('OnUnknownIntent', { actions });
+      if (trigger.on === 'intent')
+        return action('OnIntent', {
+          intent: name,
+          ...(waits ? { condition: '!hasPendingActions()' } : {}),
+          actions,
+        });
+      if (trigger.on === 'greeting') {
+        printer.context.assume('greeting-arrives', flow);
+        return action('OnConversationUpdateActivity', { actions: greet(actions) });
+      }
+      // An input that was interrupted would put its question again.
+      const quietly = action('SetProperty', { property: 'turn.interrupted', value: false });
+      return action('OnEventActivity', {
+        ...(name ? { condition: `turn.activity.name == ${quote(name)}` } : {}),
+        actions: [...actions, quietly],
+      });
+    }),
+  );
+  // Unhandled, an error would leave the dialogs saved halfway through an action.
+  const trace = action('TraceActivity', { name: 'Error', value: '=turn.dialogEvent.value' });
+  return [
+    ...triggers,
+    action('OnError', { actions: bot.failure?.flow ? [trace, begin(bot.failure.flow)] : [trace] }),
+  ];
+}
+
+function printDialog(
+  flow: Flow,
+  shared: Pick<Sheet, 'printer' | 'copies' | 'languages'>,
+  recognizer: JsonRecord,
+): OutputFile[] {
+  const names = new Set<string>();
+  visitStatements(flow.body, (node) => {
+    if (node.kind === 'step') names.add(node.name.toLowerCase());
+  });
+  const templates = new Map(shared.languages.map((language) => [language, [] as string[]]));
+  const actions = printBlock(flow.body, { ...shared, flow, templates, names, jumps: countJumps(flow.body) });
+  const { name, description, comments } = flow;
+  const $designer = {
+    name,
+    ...(description ? { description } : {}),
+    ...(comments?.length ? { comment: comments.join('\n') } : {}),
+  };
+  const folder = `dialogs/${name}`;
+  return [
+    json(
+      `${folder}/${name}.dialog`,
+      action('AdaptiveDialog', {
+        $designer,
+        id: name,
+        autoEndDialog: true,
+        generator: `${name}.lg`,
+        ...recognizer,
+        triggers: [action('OnBeginDialog', { actions })],
+      }),
+    ),
+    ...[...templates].map(([language, texts]) => lgFile(`${folder}/`, name, language, texts)),
+  ];
+}
+
+function lgFile(folder: string, name: string, language: string, texts: string[]): OutputFile {
+  const locale = fileNameFor(language.toLowerCase());
+  const imports = `[import](common.lg)\n${texts.some((text) => text.includes('calc.')) ? '[calc](calc.lg) as calc\n' : ''}`;
+  return {
+    path: `${folder}language-generation/${locale}/${name}.${locale}.lg`,
+    text: name === 'common' ? '> Templates that all dialogs share.\n' : [imports, ...texts].join('\n'),
+  };
+}
+
+export function write(bot: Bot, context: RewriteContext): OutputFile[] {
+  const calc = createCalc();
+  const givens = { event: 'turn.activity.value', error: 'turn.dialogEvent.value' };
+  const printer: Printer = { bot, context, calc, givens, types: inferTypes(bot), owner: bot };
+  const languages = bot.languages.length > 0 ? bot.languages : ['en-us'];
+  const copies = hasStatement(
+    bot,
+    (node) =>
+      node.kind === 'editList' ||
+      ((node.kind === 'set' || node.kind === 'clear' || node.kind === 'ask') &&
+        node.target?.kind === 'member'),
+  );
+  const name = claim(
+    new Set(['common', 'calc', ...bot.flows.map((flow) => flow.name.toLowerCase())]),
+    fileNameFor(bot.name),
+  );
+  const intents = [
+    ...new Set(
+      bot.flows.flatMap(({ triggers }) =>
+        triggers.flatMap((trigger) => (trigger.on === 'intent' ? [trigger.name ?? ''] : [])),
+      ),
+    ),
+  ];
+  let readsRecognition = false;
+  visitAll(bot, (node) => {
+    readsRecognition ||= node.kind === 'variable' && node.name.startsWith('turn.recognized.');
+  });
+  const recognizes = intents.length > 0 || readsRecognition;
+  const recognizer = { recognizer: `${name}.lu.qna` };
+  const locale = fileNameFor(languages[0]?.toLowerCase() ?? '');
+
+  const dialogs = bot.flows.flatMap((flow) =>
+    printDialog(flow, { printer, copies, languages }, readsRecognition ? recognizer : {}),
+  );
+  const $designer = {
+    name: bot.label ?? bot.name,
+    ...(bot.description ? { description: bot.description } : {}),
+  };
+  const root = {
+    $designer,
+    id: name,
+    autoEndDialog: true,
+    generator: `${name}.lg`,
+    ...(recognizes ? recognizer : {}),
+    triggers: printTriggers(bot, printer),
+  };
+  const addresses = Object.fromEntries(bot.actions.map((item) => [item.name, '']));
+  const helpers = calc.print();
+  return [
+    json(`${name}.dialog`, action('AdaptiveDialog', root)),
+    json(`${name}.botproj`, { name, skills: {} }),
+    {
+      ...json('settings/appsettings.json', {
+        defaultLanguage: languages[0] ?? '',
+        languages,
+        actions: addresses,
+      }),
+      stub: true,
+    },
+    ...languages.flatMap((language) => [lgFile('', name, language, []), lgFile('', 'common', language, [])]),
+    ...(helpers ? [{ path: 'language-generation/calc.lg', text: helpers }] : []),
+    ...(recognizes
+      ? [
+          {
+            ...json(
+              `recognizers/${name}.lu.qna.dialog`,
+              action('CrossTrainedRecognizerSet', { recognizers: [] }),
+            ),
+            stub: true,
+          },
+          {
+            path: `language-understanding/${locale}/${name}.${locale}.lu`,
+            text: intents
+              .map((intent) => `# ${intent.replace(/\s/g, ' ')}\n> Add training phrases here.\n`)
+              .join('\n'),
+            stub: true,
+          },
+        ]
+      : []),
+    ...dialogs,
+  ];
+}
