@@ -125,6 +125,7 @@ export const WRITING_CHECKS: Record<string, OwnCheck> = {
       const { bot } = read(adapter, files);
       return JSON.stringify(bot && convertBot(bot, adapter).files);
     };
-    return written() === written() ? [] : ['Two runs wrote different files.'];
+    const [first, second] = [written(), written()];
+    return first === second ? [] : ['Two runs wrote different files.'];
   },
 };

@@ -98,6 +98,8 @@ export interface Correspondence {
   obedient?: boolean;
   /** The result's greeting comes with the first message, so a conversation cannot open with it alone. */
   greetsLate?: boolean;
+  /** A scenario may supply any of the source's variables. */
+  hostSetsAny?: boolean;
   /** Links name a language's part by its key in the model, as in `['Hire', 'Category', 'ro']`. */
   perLanguage?: PerLanguage;
 }
@@ -130,6 +132,7 @@ export function identityCorrespondence(bot: Bot): Correspondence {
     intents: [],
     introduced: { variables: [], tools: [] },
     helpers: { actions: [], functions: [] },
+    hostSetsAny: bot.hostSetsAny,
     perLanguage: findPerLanguage(bot),
   };
 }

@@ -8,7 +8,8 @@ export {
   toolLink,
 } from '../convert/relink.ts';
 export { applyPatches } from '../verify/apply-patches.ts';
+export type { BotPair } from '../verify/judge.ts';
 export { type Converted, createReplay } from '../verify/replay.ts';
 export { readBack, type Trial, tryConversion } from '../verify/try-conversion.ts';
 export * from '../verify/verification.ts';
-export { type BotPair, type VerifyOptions, verifyBots } from '../verify/verify-bots.ts';
+export { type VerifyOptions, verifyBots } from '../verify/verify-bots.ts';

@@ -25,16 +25,29 @@ type Substitute = Extract<Patch, { kind: 'substitute' }>;
 
 /** All that the findings say of one item. */
 interface Change {
+  item: string | undefined;
   ending?: 'drop' | 'fail';
   substitute?: Substitute;
   replace(expression: Expression): Expression;
 }
 
-const failing = (): Expression => ({
+const UNFINISHED = /The item (.*) was left for a person to finish\.$/s;
+
+const failing = (id: string | undefined): Expression => ({
   kind: 'unsupported',
-  reason: 'This item was left for a person to finish.',
+  reason: `The item ${id} was left for a person to finish.`,
 });
-const failAt = ({ id, at }: Node): Statement => ({ id, at, kind: 'evaluate', value: failing() });
+const failAt = ({ id, at }: Node, item = id): Statement => ({
+  id,
+  at,
+  kind: 'evaluate',
+  value: failing(item),
+});
+
+/** The id of the item whose `fail` patch caused one of a turn's errors. */
+export function unfinishedItemIn(errors: string[]): string | undefined {
+  return errors.map((error) => UNFINISHED.exec(error)?.[1]).find((id) => id !== undefined);
+}
 
 function sameTree(a: unknown, b: unknown): boolean {
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b;
@@ -43,7 +56,7 @@ function sameTree(a: unknown, b: unknown): boolean {
   return [...keys].every((key) => sameTree(Reflect.get(a, key), Reflect.get(b, key)));
 }
 
-function changeOf(patches: Patch[]): Change {
+function changeOf(item: string | undefined, patches: Patch[]): Change {
   const operators = patches.filter((patch) => patch.kind === 'replaceOperator');
   const replaced = (node: Expression): Expression =>
     operators.find(({ from }) => sameTree(from, node))?.to ?? node;
@@ -55,6 +68,7 @@ function changeOf(patches: Patch[]): Change {
   };
   const substitutes = patches.filter((patch) => patch.kind === 'substitute');
   return {
+    item,
     ending: patches.find((patch) => patch.kind === 'drop' || patch.kind === 'fail')?.kind,
     substitute: substitutes.length > 0 ? Object.assign({}, ...substitutes) : undefined,
     replace: operators.length > 0 ? replace : (node) => node,
@@ -75,7 +89,8 @@ type ChangeFinder = (node: Node) => Change | undefined;
 function patchCondition<T extends Condition>(condition: T, changeAt: ChangeFinder): T {
   const change = changeAt(condition);
   if (!change) return condition;
-  if (change.ending) return { ...condition, when: change.ending === 'drop' ? literal(false) : failing() };
+  if (change.ending)
+    return { ...condition, when: change.ending === 'drop' ? literal(false) : failing(condition.id) };
   return withChanges<Condition>(condition, {
     when: change.replace(change.substitute?.when ?? condition.when),
   }) as T;
@@ -129,7 +144,7 @@ function patchParts(node: Statement, changeAt: ChangeFinder): Statement {
 function patchBlock(block: Statement[], changeAt: ChangeFinder): Statement[] {
   const patched = block.flatMap((node): Statement[] => {
     const change = changeAt(node);
-    if (change?.ending) return change.ending === 'drop' ? [] : [failAt(node)];
+    if (change?.ending) return change.ending === 'drop' ? [] : [failAt(node, change.item)];
     if (!change) return [mapBlocks(patchParts(node, changeAt), (inner) => patchBlock(inner, changeAt))];
     const statements = (change.substitute?.statements ?? [node]).map((part) =>
       mapOwnExpressions(part, change.replace),
@@ -150,12 +165,10 @@ function patchVariable(variable: Variable, changeAt: ChangeFinder): Variable {
   return change ? mapVariableExpressions(change.substitute?.variable ?? variable, change.replace) : variable;
 }
 
-function failReads(bot: Bot, names: Set<string>): Bot {
+function failReads(bot: Bot, ids: Map<string, string | undefined>): Bot {
   const read = (node: Expression): Expression =>
-    node.kind === 'variable' && names.has(node.name) ? failing() : mapOperands(node, read);
-  return names.size === 0
-    ? bot
-    : mapBotExpressions(bot, (node, use) => (use === 'place' ? node : read(node)));
+    node.kind === 'variable' && ids.has(node.name) ? failing(ids.get(node.name)) : mapOperands(node, read);
+  return ids.size === 0 ? bot : mapBotExpressions(bot, (node, use) => (use === 'place' ? node : read(node)));
 }
 
 /**
@@ -166,7 +179,13 @@ export function applyPatches(source: Bot, findings: Finding[]): Patched {
   const changes = new Map<string | undefined, Change>();
   const patching = findings.filter(({ patch }) => patch && patch.kind !== 'modelChooses');
   for (const [item, group] of groupBy(patching, ({ item }) => item)) {
-    changes.set(item, changeOf(group.flatMap(({ patch }) => patch ?? [])));
+    changes.set(
+      item,
+      changeOf(
+        item,
+        group.flatMap(({ patch }) => patch ?? []),
+      ),
+    );
   }
   const uncompared = new Set<string>();
   if (changes.size === 0) return { bot: source, uncompared };
@@ -207,9 +226,7 @@ export function applyPatches(source: Bot, findings: Finding[]): Patched {
       }),
     ),
   });
-  const unreadable = source.variables
-    .filter((node) => changeAt(node)?.ending === 'fail')
-    .map(({ name }) => name);
+  const unreadable = source.variables.filter((node) => changeAt(node)?.ending === 'fail');
   const bot = mapBodies(declared, (block) => patchBlock(block, changeAtOrCall));
-  return { bot: failReads(bot, new Set(unreadable)), uncompared };
+  return { bot: failReads(bot, new Map(unreadable.map(({ name, id }) => [name, id]))), uncompared };
 }

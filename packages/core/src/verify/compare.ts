@@ -3,6 +3,7 @@ import { valueAt, withValueAt } from '../expression/members.ts';
 import { isAbsent, isRecord, own, type Value } from '../expression/value.ts';
 import type { Bot } from '../model/bot.ts';
 import type { Type } from '../model/node.ts';
+import { someStatement, visitBotStatements } from '../model/walk-statement.ts';
 import { languageClone } from '../runtime/show.ts';
 import type { Call, Trace } from '../runtime/trace.ts';
 import { nested, without } from './carry.ts';
@@ -14,6 +15,10 @@ export type Look = Pick<Trace, 'prompt' | 'tools'>;
 /** A turn in the source's names. */
 export interface PlayedTurn extends Trace {
   looks: Look[];
+  /** The prompts that the conversion introduced. */
+  relayed?: string[];
+  /** A tool that the model called though only the prompt forbade it. What follows need not be the same, only safe. */
+  trespass?: string;
 }
 
 export type Aspect = 'error' | 'variable' | 'calls' | 'said' | 'prompt' | 'tools' | 'status';
@@ -121,6 +126,23 @@ function compareLooks(
     : { aspect: 'tools', subject: [tool], expected: [...left], actual: [...right] };
 }
 
+/** A tool whose guard is false must run none of its actions. */
+function compareTrespass(bot: Bot, expected: PlayedTurn, actual: PlayedTurn): TurnMismatch | undefined {
+  const names = ({ calls }: PlayedTurn): string[] => calls.map(({ action }) => action);
+  const extra = names(actual).filter((name) => !names(expected).includes(name));
+  let action: string | undefined;
+  visitBotStatements(bot, (node) => {
+    const body =
+      node.kind === 'converse' ? node.tools.find(({ name }) => name === actual.trespass)?.body : undefined;
+    action ??= extra.find((name) =>
+      someStatement(body ?? [], (inner) => inner.kind === 'call' && inner.action === name),
+    );
+  });
+  return action === undefined
+    ? undefined
+    : { aspect: 'calls', subject: [action], expected: names(expected), actual: names(actual) };
+}
+
 /** Gives a function that removes the fields with these ids from a value of a type. */
 function fieldRemover(bot: Bot, ids: Set<string>): (value: Value, type: Type) => Value {
   const records = new Map(bot.records.map((record) => [record.name, record.fields]));
@@ -196,8 +218,9 @@ export function createComparer(bot: Bot, uncompared: Set<string>, correspondence
   return (expected, actual) => {
     for (const [turn, left] of expected.entries()) {
       const right = actual[turn];
-      const mismatch = right && compareTurn(left, right);
-      if (mismatch) return { turn, ...mismatch };
+      const mismatch =
+        right?.trespass === undefined ? right && compareTurn(left, right) : compareTrespass(bot, left, right);
+      if (mismatch || right?.trespass !== undefined) return mismatch && { turn, ...mismatch };
     }
     return undefined;
   };

@@ -1,7 +1,7 @@
 import { isAbsent, type Value } from '../expression/value.ts';
 import type { Json } from '../model/node.ts';
 import type { Expectation, JsonRecord, ScenarioConversation } from '../scenario/scenario.ts';
-import type { Comparer, Mismatch, PlayedTurn } from './compare.ts';
+import type { Mismatch, PlayedTurn } from './compare.ts';
 import { locate, type Side } from './locate.ts';
 import type { PlayOptions } from './player.ts';
 import { createSecretFinder, disguise, HIDDEN, hasSecrets, isSecret, replaceSecrets } from './secrets.ts';
@@ -12,7 +12,7 @@ export interface Comparison {
   /** The patched source. */
   source: Side;
   result: Side;
-  compare: Comparer;
+  compare(expected: PlayedTurn[], actual: PlayedTurn[], script: ScenarioConversation): Mismatch | undefined;
 }
 
 interface Showing {
@@ -69,7 +69,7 @@ export async function explain(
 ): Promise<Difference> {
   const show = async (script: ScenarioConversation): Promise<Showing | undefined> => {
     const [expected, actual] = [await source.play(script, options), await result.play(script, options)];
-    const mismatch = compare(expected, actual);
+    const mismatch = compare(expected, actual, script);
     if (mismatch?.aspect !== first.aspect || mismatch.subject[0] !== first.subject[0]) return undefined;
     return {
       script: { ...script, turns: script.turns.slice(0, mismatch.turn + 1) },

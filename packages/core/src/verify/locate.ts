@@ -64,6 +64,9 @@ export async function locate(
       found = tool?.guard?.at ? tool.guard : (tool ?? node);
     },
   };
-  await play(script, { ...options, observer, onTurn: (index) => void (current = index) });
+  const onTurn = (index: number): void => {
+    current = index;
+  };
+  await play(script, { ...options, observer, onTurn });
   return found?.at ?? tested?.at ?? last?.at ?? bot.at;
 }

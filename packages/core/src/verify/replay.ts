@@ -179,8 +179,8 @@ export function createReplay(
   const roots = new Set(converted.correspondence.variables.map(({ source }) => nested(source)[0]));
   const unset = Object.fromEntries([...roots].map((name) => [name, null]));
   return (script, observer) =>
-    andThen(play(script, { trustHost: true, observer }), (turns) =>
-      turns.map(({ looks: _, ...trace }, index) => ({
+    andThen(play(script, { trustHost: converted.correspondence.hostSetsAny, observer }), (turns) =>
+      turns.map(({ looks: _, relayed: __, trespass: ___, ...trace }, index) => ({
         ...trace,
         said: recut(trace.said, script.turns[index]?.expect?.said),
         variables: { ...unset, ...trace.variables },

@@ -5,7 +5,7 @@ import type { Bot } from '../model/bot.ts';
 import type { Field } from '../model/node.ts';
 import type { Observer } from '../runtime/world.ts';
 import type { Outside, ScenarioConversation } from '../scenario/scenario.ts';
-import type { PlayedTurn } from './compare.ts';
+import { linesOf, type Mismatch, type PlayedTurn } from './compare.ts';
 
 export const HIDDEN = '[sensitive]';
 
@@ -68,6 +68,43 @@ export function createSecretFinder(bot: Bot): SecretFinder {
       secrets.delete('');
       return [...secrets];
     },
+  };
+}
+
+type LeakFinder = (
+  expected: PlayedTurn[],
+  actual: PlayedTurn[],
+  script: ScenarioConversation,
+) => Mismatch | undefined;
+
+/** Finds a sensitive value in a prompt that the conversion introduced, where the source has none to compare it with. */
+export function leakFinder(bot: Bot): LeakFinder {
+  if (!hasSecrets(bot)) return () => undefined;
+  const fixedText = JSON.stringify(bot);
+  return (expected, actual, script) => {
+    if (!actual.some(({ relayed }) => relayed?.length)) return undefined;
+    const supplied = JSON.stringify(script);
+    for (const secret of createSecretFinder(bot).found(script, expected)) {
+      const turn = actual.findIndex(({ relayed = [] }) => relayed.some((prompt) => prompt.includes(secret)));
+      // Only a value that came in once, and is no word of the bot's own, must have come from the sensitive place.
+      if (
+        turn < 0 ||
+        secret.length <= MIN_PART ||
+        fixedText.includes(secret) ||
+        supplied.split(secret).length !== 2
+      )
+        continue;
+      // It may have been copied there from a variable that is free to be shown.
+      if (
+        bot.variables.some(
+          (node) => !isSecret(node) && valueAt(expected[turn]?.variables, [node.name]) === secret,
+        )
+      )
+        continue;
+      const line = actual[turn]?.relayed?.flatMap(linesOf).find((text) => text.includes(secret));
+      return { turn, aspect: 'prompt', subject: [], expected: undefined, actual: line };
+    }
+    return undefined;
   };
 }
 

@@ -26,6 +26,8 @@ export function turnModel(
   const looks: Look[] = [];
   let last: ModelView | undefined;
   let steps: Decision[] = [];
+  let trespass: string | undefined;
+  const relayed: string[] = [];
   const look = (view: ModelView): Look => ({
     prompt: renameTools(view.prompt),
     tools: translator.offered(view),
@@ -38,23 +40,37 @@ export function turnModel(
       const obeyed = obedient ? obedientDecision(whole, { scriptedLeft, intent }) : undefined;
       // A stage that only passes a new message on is not where the author's model reads it.
       if (view && !(obeyed && whole.resumed && whole.decisions === 0)) last = view;
+      if (!view) relayed.push(whole.prompt);
       if (obeyed || !view) return obeyed;
       if (steps.length > 0) return steps.shift();
+      if (trespass !== undefined) return undefined;
       const refuses = (next: Decision): boolean =>
         'refused' in resolveDecision(view, translator.translate(next, view)[0] ?? next);
       const decision = script.decide(view, refuses);
       if (!decision) return undefined;
       looks.push(look(view));
       steps = translator.translate(decision, view);
+      const { tool } = decision;
+      // A tool that only the prompt forbids is called all the same, to see that its guard holds.
+      if (
+        tool !== undefined &&
+        !looks.at(-1)?.tools.includes(tool) &&
+        translator.offered(whole).includes(tool)
+      ) {
+        trespass = tool;
+        steps = translator.translate(decision, whole);
+      }
       return steps.shift();
     },
     finish: (trace) => {
-      const leftOver = trace.errors.length === 0 && script.leftOver();
+      const refused = trespass === undefined ? script.leftOver() : `The model may not call ${trespass} here.`;
       return {
         ...trace,
         ...(last ? look(last) : { prompt: '', tools: [] }),
         looks,
-        errors: leftOver ? [leftOver] : trace.errors,
+        relayed,
+        trespass,
+        errors: refused && trace.errors.length === 0 ? [refused] : trace.errors,
       };
     },
   };

@@ -51,16 +51,14 @@ const BUDGET = { base: 400_000, perStatement: 300, perTurn: 60, perDecision: 30 
 const isStatement = (node: Node): node is Statement => 'kind' in node;
 
 /** Makes up conversations that lead a bot down every path, and to the values at which its behaviour turns. */
-export async function explore(
-  { bot, survey, formulaOf, deadBranches }: Study,
-  options: ExploreOptions,
-): Promise<Exploration> {
+export async function explore(study: Study, options: ExploreOptions): Promise<Exploration> {
+  const { bot, survey, formulaOf, deadBranches } = study;
   const { engines, effort, onlyBranches } = options;
   const goals = setGoals(bot, survey, onlyBranches !== undefined);
   const dice = createDice(options.seed);
   const drawer = createDrawer(dice, bot.records, options.literals ?? []);
   const improviser = createImproviser({ bot, survey, dice, drawer, formulaOf, hintsOf: gatherHints(survey) });
-  const makePlan = createPlanner(survey, formulaOf);
+  const makePlan = createPlanner(study);
   const original = <T extends Node>(node: T): T => (goals.originals.get(node) ?? node) as T;
   const everReached = new Set<Node>(bot.variables);
   let budget =
@@ -158,7 +156,13 @@ export async function explore(
           budget -= BUDGET.perDecision;
           if (goal) situation.plan = replan();
           const tools = view.tools.map((tool): Tool => original(tool));
-          const decision = improviser.decide(view, tools, decisions, situation);
+          const barred = goal?.trespass;
+          const trespasses =
+            barred && !goal.met && original(view.statement).tools.includes(barred) && !tools.includes(barred);
+          if (trespasses) meet(goal);
+          const decision = trespasses
+            ? improviser.call(barred, situation)
+            : improviser.decide(view, tools, decisions, situation);
           decisions.push(decision ?? { reply: '' });
           looks.push({ prompt: view.prompt, tools: tools.map(({ name }) => name) });
           return decision;
@@ -171,7 +175,12 @@ export async function explore(
       played.push({ ...trace, looks: looks.slice(0, decisions.length) });
       budget -= BUDGET.perTurn + bot.variables.length;
       // A bot that waits gets one more turn, which shows whether it goes on from the right place.
-      if (done || (goal?.met && !waiting) || (trace.status === 'handedOver' && (goal || stalls > 0))) break;
+      if (
+        done ||
+        (goal?.met && (!waiting || goal.trespass)) ||
+        (trace.status === 'handedOver' && (goal || stalls > 0))
+      )
+        break;
       done = goal?.met ?? false;
       stalls += seen.size === known ? 1 : 0;
       Object.assign(situation, { plan: replan(), starting: trace.status === 'ended', ask });

@@ -6,9 +6,9 @@ import type { Expression, Order } from '../../model/expression.ts';
 import { entriesOf } from '../../model/items.ts';
 import { addTo } from '../../model/maps.ts';
 import type { Node } from '../../model/node.ts';
-import type { Condition, Statement } from '../../model/statement.ts';
+import type { Condition, Statement, Tool } from '../../model/statement.ts';
 import { mapOperands } from '../../model/walk-expression.ts';
-import { mapBotExpressions } from '../../model/walk-statement.ts';
+import { mapBotExpressions, someStatement } from '../../model/walk-statement.ts';
 import { sameValue } from '../../scenario/expect.ts';
 import type { Demand } from './plan.ts';
 import { behind, type Site, type Survey } from './survey.ts';
@@ -30,6 +30,8 @@ export interface Goal {
   /** It is met only while these hold, for else its outcome would not show. */
   provisos: Demand[];
   language?: string;
+  /** A tool for the model to call while its guard is false. */
+  trespass?: Tool;
   met: boolean;
   tries: number;
 }
@@ -121,6 +123,11 @@ export function setGoals(bot: Bot, survey: Survey, pathsOnly: boolean): Goals {
     goals.branches.set(condition, [going(true), going(false)]);
   }
   if (pathsOnly) return goals;
+  for (const tool of survey.tools) {
+    const closed = tool.guard && goals.branches.get(tool.guard)?.[1];
+    if (closed && someStatement(tool.body, ({ kind }) => kind === 'call'))
+      goals.all.push({ ...closed, tier: 'edge', trespass: tool });
+  }
   // Neighbouring statements share a site, and whatever reaches the first is a fair try at the rest.
   const visited = new Set<Site>();
   for (const node of [...survey.tools, ...survey.statements]) {
@@ -177,7 +184,9 @@ export function setGoals(bot: Bot, survey: Survey, pathsOnly: boolean): Goals {
       case 'order': {
         const boundaries = [-1, 0, 1].map((gap) => aim('value', boolean(true), atBoundary(node, gap)));
         let left: Value;
-        const remember = (value: Value): undefined => void (left = value);
+        const remember = (value: Value): undefined => {
+          left = value;
+        };
         return {
           ...node,
           left: watch(compared(node.left), remember),

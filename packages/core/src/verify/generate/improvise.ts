@@ -42,6 +42,7 @@ export interface Improviser {
   turn(situation: Situation): Turn;
   /** Adds the answer to the turn's `actions`. */
   answer(action: Action, turn: Turn, situation: Situation): ActionOutcome;
+  call(tool: Tool, situation: Situation): Decision;
   /** `tools` are those on offer, as the survey knows them. */
   decide(view: ModelView, tools: Tool[], made: Decision[], situation: Situation): Decision | undefined;
 }
@@ -159,6 +160,7 @@ export function createImproviser({ bot, survey, dice, drawer, hintsOf, formulaOf
   };
 
   return {
+    call,
     turn: (situation) => {
       const turn = open(situation);
       const { plan, starting, wandering } = situation;

@@ -10,6 +10,8 @@ import { around, blanks, type Wanted } from './wanted.ts';
 /** One operator, cut loose from its operands. */
 export interface Operation {
   operands: Expression[];
+  /** The indexes of those that are not constant. */
+  free: number[];
   /** Reads each operand as a variable named by its index. */
   formula: Formula | null;
   sought: string[];
@@ -20,7 +22,8 @@ const MAX_CANDIDATES = 40;
 export function operationOf(node: Expression, formulaOf: FormulaFinder): Operation {
   const operands: Expression[] = [];
   const formula = formulaOf(mapOperands(node, (operand) => variable(String(operands.push(operand) - 1))));
-  return { operands, formula, sought: node.kind === 'builtIn' ? soughtTexts(node) : [] };
+  const free = operands.flatMap((operand, index) => (formulaOf(operand)?.reads.length === 0 ? [] : index));
+  return { operands, free, formula, sought: node.kind === 'builtIn' ? soughtTexts(node) : [] };
 }
 
 /** A value for an operand that is free to be anything, so that the other one can be solved for. */

@@ -1,0 +1,152 @@
+import type { Correspondence } from '../convert/correspondence.ts';
+import { follow, linkFinder } from '../convert/relink.ts';
+import type { Finding } from '../finding.ts';
+import type { Bot } from '../model/bot.ts';
+import type { Engines } from '../runtime/engines.ts';
+import { compileBot } from '../runtime/program.ts';
+import type { Observer } from '../runtime/world.ts';
+import type { ScenarioConversation } from '../scenario/scenario.ts';
+import { applyPatches, unfinishedItemIn } from './apply-patches.ts';
+import { createComparer, type Mismatch, type PlayedTurn } from './compare.ts';
+import { type Comparison, explain } from './explain.ts';
+import { locate, type Side } from './locate.ts';
+import { createSourcePlayer, type Player } from './player.ts';
+import { createPlayer } from './replay.ts';
+import { leakFinder } from './secrets.ts';
+import type { Difference, ReportedDifference } from './verification.ts';
+
+export interface BotPair {
+  source: Bot;
+  /** As read back from the written files. */
+  result: Bot;
+  correspondence: Correspondence;
+  /** The conversion's findings, whose patches say which differences were reported. */
+  findings: Finding[];
+  sourceEngines?: Engines;
+  resultEngines?: Engines;
+}
+
+export interface Hearing {
+  script: ScenarioConversation;
+  /** Tells a value that may be somebody's secret from one that was made up. */
+  isReal(secret: string): boolean;
+  trustHost?: boolean;
+  /** Its turns on the source or the patched source, if it has been played there already. */
+  played?: { bot: Bot; turns: PlayedTurn[] };
+}
+
+/** Compares the three bots on one conversation after another, and keeps what it finds. */
+export interface Judge {
+  /** The source with the findings' patches. */
+  patched: Bot;
+  hear(hearing: Hearing): Promise<void>;
+  reported: Map<string, ReportedDifference>;
+  unreported: Map<string, Difference>;
+  /** Ids of manual items at which the result no longer fails, because somebody has finished them. */
+  finished: Set<string>;
+  /** How many conversations it heard, and how many of them showed an unreported difference. */
+  counts: { heard: number; differing: number };
+}
+
+function sourceSide(bot: Bot, engines: Engines | undefined): Side {
+  let player: Player | undefined;
+  return {
+    bot,
+    play: (script, options) => {
+      player ??= createSourcePlayer(compileBot(bot, { engines }));
+      return player(script, options);
+    },
+    variable: (path) => path,
+    names: (_kind, source) => [source],
+  };
+}
+
+function resultSide({ result: bot, correspondence, resultEngines: engines }: BotPair): Side {
+  return {
+    bot,
+    play: createPlayer({ bot, correspondence, engines }),
+    variable: (path) => {
+      const link = linkFinder(correspondence.variables, 'source')(path);
+      return link ? follow(link, path) : path;
+    },
+    names: (kind, name) => [
+      name,
+      ...correspondence[kind].flatMap(({ source, target }) => (source === name && target) || []),
+    ],
+  };
+}
+
+const keyOf = ({ aspect, subject }: Mismatch): string =>
+  `${aspect} ${subject.filter((key) => !/^\d+$/.test(key))}`;
+
+/** `observer` watches the source wherever the judge plays it. */
+export function createJudge(pair: BotPair, observer: Observer): Judge {
+  const { correspondence, sourceEngines } = pair;
+  const source = sourceSide(pair.source, sourceEngines);
+  const { bot, uncompared } = applyPatches(source.bot, pair.findings);
+  const patched = bot === source.bot ? source : sourceSide(bot, sourceEngines);
+  const linked = new Set(correspondence.variables.map((link) => link.source[0]));
+  const unlinked = source.bot.variables.filter(
+    ({ name, id = '' }) => !linked.has(name) && !uncompared.has(id),
+  );
+  const compare = createComparer(
+    source.bot,
+    new Set([...uncompared, ...unlinked.map(({ id = '' }) => id)]),
+    correspondence,
+  );
+  const compareSources = createComparer(source.bot, new Set());
+  const findLeak = leakFinder(source.bot);
+  const comparison: Comparison = {
+    source: patched,
+    result: resultSide(pair),
+    compare: (expected, actual, script) => findLeak(expected, actual, script) ?? compare(expected, actual),
+  };
+
+  const [reported, unreported, finished] = [
+    new Map<string, ReportedDifference>(),
+    new Map<string, Difference>(),
+    new Set<string>(),
+  ];
+  const counts = { heard: 0, differing: 0 };
+  const explained = new Set<string>();
+  for (const { name, at } of unlinked.filter(({ builtIn, implied }) => !builtIn && !implied)) {
+    unreported.set(name, {
+      aspect: 'variable',
+      subject: name,
+      sourceAt: at,
+      expected: 'a variable',
+      actual: null,
+    });
+  }
+
+  const hear = async ({ script, isReal, trustHost, played }: Hearing): Promise<void> => {
+    counts.heard++;
+    const original = played?.bot === source.bot ? played.turns : await source.play(script, { observer });
+    const expected =
+      patched === source ? original : played?.bot === bot ? played.turns : await patched.play(script);
+    const actual = await comparison.result.play(script, { trustHost });
+    const mismatch = comparison.compare(expected, actual, script);
+    const excused = patched === source ? undefined : compareSources(original, expected);
+    if (!mismatch) {
+      if (!excused || reported.has(keyOf(excused))) return;
+      const sourceAt = await locate(source, script, excused, excused.expected, {});
+      reported.set(keyOf(excused), { aspect: excused.aspect, subject: excused.subject.join('.'), sourceAt });
+      return;
+    }
+    const [before, after] = [expected[mismatch.turn], actual[mismatch.turn]];
+    const item = after?.errors.length === 0 ? unfinishedItemIn(before?.errors ?? []) : undefined;
+    if (item !== undefined) finished.add(item);
+    // A result that does just as the source does needs no excuse, whatever the findings feared.
+    if (item !== undefined || (excused && !comparison.compare(original, actual, script))) return;
+
+    counts.differing++;
+    const key =
+      keyOf(mismatch) + JSON.stringify(await locate(patched, script, mismatch, mismatch.expected, {}));
+    if (explained.has(key)) return;
+    explained.add(key);
+    const difference = await explain(comparison, script, mismatch, { trustHost }, isReal);
+    const place = keyOf(mismatch) + JSON.stringify(difference.sourceAt);
+    if (!unreported.has(place)) unreported.set(place, difference);
+  };
+  return { patched: bot, hear, reported, unreported, finished, counts };
+}
