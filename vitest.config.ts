@@ -3,11 +3,21 @@ import { defineConfig } from 'vitest/config';
 // Tests import the packages' sources, so an edit needs no build.
 const conditions = ['botferry-source'];
 
-export default defineConfig({
+// These need a browser or the registry, so each has a command of its own.
+const SUITES: Record<string, string> = {
+  browser: 'test/browser/*.test.ts',
+  install: 'test/install/*.test.ts',
+};
+
+export default defineConfig(({ mode }) => ({
   resolve: { conditions },
   ssr: { resolve: { conditions } },
   test: {
-    include: ['{packages,apps}/*/src/**/*.test.ts', 'test/**/*.test.ts'],
-    testTimeout: 60_000,
+    include: SUITES[mode] ? [SUITES[mode]] : ['{packages,apps}/*/src/**/*.test.ts', 'test/**/*.test.ts'],
+    exclude: SUITES[mode] ? [] : Object.values(SUITES),
+    // The sources keep no state between tests, and loading them once for each worker saves most of the time.
+    isolate: false,
+    testTimeout: mode === 'install' ? 900_000 : 120_000,
+    hookTimeout: 900_000,
   },
-});
+}));

@@ -1,3 +1,4 @@
+export { differencesScenario, filesOf, REPORT_FILE } from './files.ts';
 export { percent, plural } from './html.ts';
 export { byRemainingWork, type IndexEntry, renderIndex } from './index-page.ts';
-export { REPORT_FILE, renderReport } from './report.ts';
+export { renderReport } from './report.ts';

@@ -7,8 +7,6 @@ import { createSourceView } from './source-view.ts';
 import { variableMap } from './variable-map.ts';
 import { verificationSection } from './verification-view.ts';
 
-export const REPORT_FILE = 'report.html';
-
 function tableOrNone(label: string, headings: string[], rows: Content[][]): Content {
   return rows.length === 0
     ? html`<p>None.</p>`

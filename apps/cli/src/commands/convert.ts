@@ -6,28 +6,22 @@ import {
   configFor,
   MANIFEST_FILE,
   type Migration,
+  manifestOf,
   migrate,
-  type OutputFile,
   remainingWork,
   STATUSES,
   totalOf,
 } from '@botferry/core';
-import { type IndexEntry, percent, plural, REPORT_FILE, renderIndex, renderReport } from '@botferry/report';
+import { filesOf, type IndexEntry, percent, plural, REPORT_FILE, renderIndex } from '@botferry/report';
 import { createRegistry } from '../adapters.ts';
 import { type FoundBot, findBots } from '../input/find-bots.ts';
-import { hashSource } from '../output/hash.ts';
+import { sha256 } from '../output/hash.ts';
 import { writeBot } from '../output/write-bot.ts';
 import { writeIndex } from '../output/write-index.ts';
 import { UsageError } from '../usage-error.ts';
 import { type CommonOptions, type ExitCode, forEachBot, type Outcome, type ReadBot } from './for-each-bot.ts';
 import { type LoadedScenario, loadConfig, loadScenario } from './side-files.ts';
-import {
-  DIFFERENCES_FILE,
-  describeVerification,
-  differencesScenario,
-  unmetBySource,
-  type VerifyFlags,
-} from './verification-output.ts';
+import { describeVerification, unmetBySource, type VerifyFlags } from './verification-output.ts';
 
 export interface ConvertOptions extends CommonOptions, VerifyFlags {
   to: string;
@@ -46,42 +40,25 @@ interface Setting {
   converted: Map<FoundBot['read'], IndexEntry['converted']>;
 }
 
-function filesToWrite(migration: Migration, source: ReadBot): OutputFile[] {
-  const differences = differencesScenario(migration.verification);
-  return [
-    ...migration.conversion.files,
-    ...(source.exported ? source.files.map(({ path, text }) => ({ path: `mapped/${path}`, text })) : []),
-    ...(differences === undefined ? [] : [{ path: DIFFERENCES_FILE, text: differences }]),
-    { path: REPORT_FILE, text: renderReport(migration) },
-  ];
-}
-
 async function write(
   migration: Migration,
   source: ReadBot,
   out: string,
   force: boolean,
 ): Promise<{ out: string; files: string[] }> {
-  const { summary, correspondence, findings } = migration.conversion;
-  const path = source.path === '.' ? basename(resolve(source.root)) : source.path;
-  const origin = {
-    name: source.bot.name,
-    platform: source.adapter.name,
-    path,
-    sha256: hashSource(source.files),
-  };
-  const files = filesToWrite(migration, source);
-  const manifest = {
-    version: 1 as const,
-    source: origin,
-    target: migration.target.name,
-    summary,
-    correspondence,
-    findings,
-  };
+  const mapped = source.exported
+    ? source.files.map(({ path, text }) => ({ path: `mapped/${path}`, text }))
+    : [];
+  const files = [...filesOf(migration), ...mapped];
+  const manifest = await manifestOf(
+    migration,
+    source.path === '.' ? basename(resolve(source.root)) : source.path,
+    files,
+    sha256,
+  );
   return {
     out: await writeBot({ out, files, manifest, force }),
-    files: [...files.map((file) => file.path), MANIFEST_FILE],
+    files: [...files.map(({ path }) => path), MANIFEST_FILE],
   };
 }
 

@@ -1,7 +1,6 @@
 import {
   type Finding,
   loadProgram,
-  printDifferences,
   runScenario,
   type Verification,
   type VerifyOptions,
@@ -9,9 +8,6 @@ import {
 import { plural } from '@botferry/report';
 import type { ReadBot } from './for-each-bot.ts';
 import type { LoadedScenario } from './side-files.ts';
-
-/** Where the conversations that show unreported differences are saved, in the bot's folder. */
-export const DIFFERENCES_FILE = 'differences.scenario.yaml';
 
 export interface VerifyFlags extends Pick<VerifyOptions, 'seed' | 'effort' | 'generate'> {
   scenario?: string[];
@@ -26,12 +22,6 @@ export function describeVerification({
 }: Verification): string {
   const differences = `${plural(unreported, 'unreported difference')}, ${reported} reported`;
   return `Verified on ${plural(conversations, 'conversation')}, ${branches.covered} of ${branches.total} branches: ${differences}, ${unchecked} unchecked.`;
-}
-
-export function differencesScenario(verification: Verification | undefined): string | undefined {
-  return verification?.differences.some(({ conversation }) => conversation)
-    ? printDifferences(verification.differences)
-    : undefined;
 }
 
 /** A scenario that the source itself does not meet proves nothing about the result. */

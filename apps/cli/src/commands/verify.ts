@@ -8,18 +8,14 @@ import {
   verificationFindings,
   verifyBots,
 } from '@botferry/core';
+import { differencesScenario } from '@botferry/report';
 import { createRegistry } from '../adapters.ts';
 import { type FoundBot, findBots, startOf } from '../input/find-bots.ts';
-import { hashSource, hashText } from '../output/hash.ts';
+import { hashText } from '../output/hash.ts';
 import { UsageError } from '../usage-error.ts';
 import { type CommonOptions, type ExitCode, forEachBot, type Outcome, type ReadBot } from './for-each-bot.ts';
 import { type LoadedScenario, loadScenario } from './side-files.ts';
-import {
-  describeVerification,
-  differencesScenario,
-  unmetBySource,
-  type VerifyFlags,
-} from './verification-output.ts';
+import { describeVerification, unmetBySource, type VerifyFlags } from './verification-output.ts';
 
 export type VerifyOptions = CommonOptions & VerifyFlags;
 
@@ -111,7 +107,7 @@ async function verifyOne(
   const findings = verificationFindings(verification).map((found) =>
     found.file ? found : { ...found, ...source.bot.at },
   );
-  if (manifest && manifest.source.sha256 !== hashSource(source.files)) {
+  if (manifest && manifest.source.sha256 !== hashText(...source.files.map(({ text }) => text))) {
     findings.push(
       finding(
         'warning',

@@ -2,8 +2,11 @@ import { basename, dirname, join } from 'node:path';
 import {
   type Adapter,
   type Detected,
+  detectBots,
   type Finding,
   finding,
+  type InputFile,
+  isWantedBy,
   MANIFEST_FILE,
   type Manifest,
   type ReadResult,
@@ -13,8 +16,7 @@ import {
 } from '@botferry/core';
 import type { Registry } from '../adapters.ts';
 import { UsageError } from '../usage-error.ts';
-import { type FileSet, readFolder } from './file-set.ts';
-import { type OpenedInput, openInput } from './open-input.ts';
+import { type FileSet, openInput, readFolder } from './file-set.ts';
 
 export interface InputOptions {
   from?: string;
@@ -44,38 +46,26 @@ export const startOf = (file: string): { file: string; line: number; column: num
   column: 1,
 });
 
-export function unreadable(set: FileSet, files: SourceFile[]): Finding[] {
-  return files.flatMap(({ path }) => {
-    const problem = set.problems.get(path);
-    return problem === undefined
+export function unreadable(files: InputFile[]): Finding[] {
+  return files.flatMap(({ path, problem }) =>
+    problem === undefined
       ? []
-      : finding('error', 'unreadable-file', startOf(path), `Cannot read ${basename(path)}: ${problem}.`);
-  });
+      : finding('error', 'unreadable-file', startOf(path), `Cannot read ${basename(path)}: ${problem}.`),
+  );
 }
 
 function found(set: FileSet, adapter: Adapter | undefined, { path, files, skipped }: Detected): FoundBot {
   const read = (): ReadResult => {
     if (skipped !== undefined)
       return { findings: [finding('info', 'skipped', startOf(path), `Skipped. ${skipped}`)] };
-    const findings = unreadable(set, files);
+    const findings = unreadable(files);
     return findings.length > 0 || !adapter ? { findings } : readBot(adapter, files);
   };
   return { root: set.root, path, adapter, files, read, skipped: skipped !== undefined };
 }
 
-/** Each file goes to the first adapter that claims it. */
 function detect(set: FileSet, adapters: Adapter[]): FoundBot[] {
-  const claimed = new Set<string>();
-  const bots = adapters.flatMap((adapter) => {
-    const own = set.files.filter(
-      ({ path }) =>
-        !claimed.has(path) && adapter.extensions.some((ending) => path.toLowerCase().endsWith(ending)),
-    );
-    const detected = adapter.detect(own);
-    for (const { files } of detected) for (const { path } of files) claimed.add(path);
-    return detected.map((bot) => found(set, adapter, bot));
-  });
-  return bots.sort((a, b) => (a.path < b.path ? -1 : 1));
+  return detectBots(set.files, adapters).map((bot) => found(set, bot.adapter, bot));
 }
 
 const isManifest = ({ path }: SourceFile): boolean =>
@@ -133,7 +123,7 @@ async function findInTree(set: FileSet, registry: Registry, from: Adapter | unde
 }
 
 async function findInFile(
-  set: OpenedInput,
+  set: FileSet,
   chosen: string,
   registry: Registry,
   from: Adapter | undefined,
@@ -142,12 +132,12 @@ async function findInFile(
   for (const adapter of adapters) {
     // Only the first extension names a bot: the others are of files that many platforms have.
     if (!adapter.detectFile || !chosen.endsWith(adapter.extensions[0] ?? '')) continue;
-    const around = readFolder(set.root, (path) => adapter.extensions.some((ending) => path.endsWith(ending)));
+    const around = readFolder(set.root, (path) => isWantedBy(adapter, path));
     const detected = adapter.detectFile(chosen, around.files);
     if (detected) return [found(around, adapter, detected)];
   }
   const bots = detect(set, adapters);
-  return bots.length > 0 || !(from || set.problems.size > 0)
+  return bots.length > 0 || !(from || set.files[0]?.problem)
     ? bots
     : [found(set, from, { path: chosen, files: set.files })];
 }
@@ -166,7 +156,7 @@ export async function findBots(
     ? findInTree(set, registry, from)
     : findInFile(set, set.chosen, registry, from));
   if (bots.length > 0) return bots;
-  const [problem] = unreadable(set, set.files);
+  const [problem] = unreadable(set.files);
   const hint =
     problem?.message ?? 'Name its platform with --from, or turn an export into a document with --map.';
   throw new UsageError(`Found no ${from ? `${from.title} ` : ''}bot in ${input}. ${hint}`, input);

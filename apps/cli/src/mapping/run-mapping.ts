@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers';
 import { Worker } from 'node:worker_threads';
 import { type Json, LIMITS, type Position, type Value } from '@botferry/core';
 
@@ -16,7 +15,7 @@ export function runMapping(mapping: string, data: Json): Promise<MappingOutcome>
     const tooSlow = {
       message: `The mapping ran for more than ${LIMITS.jsonataMilliseconds / 1000} seconds.`,
     };
-    setTimeout(settle, LIMITS.jsonataMilliseconds, tooSlow).unref();
+    AbortSignal.timeout(LIMITS.jsonataMilliseconds).addEventListener('abort', () => settle(tooSlow));
     worker.on('message', settle);
     worker.on('error', (error: NodeJS.ErrnoException) =>
       settle({

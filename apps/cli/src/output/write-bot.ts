@@ -1,6 +1,13 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { fileNameFor, MANIFEST_FILE, type Manifest, type OutputFile, readManifest } from '@botferry/core';
+import {
+  fileNameFor,
+  MANIFEST_FILE,
+  type Manifest,
+  type OutputFile,
+  printManifest,
+  readManifest,
+} from '@botferry/core';
 import { systemCause, UsageError } from '../usage-error.ts';
 import { hashText } from './hash.ts';
 import { withLock } from './lock.ts';
@@ -9,7 +16,7 @@ import { recoverFolder, swapFolder } from './swap-folder.ts';
 export interface WriteRequest {
   out: string;
   files: OutputFile[];
-  manifest: Omit<Manifest, 'files'>;
+  manifest: Manifest;
   force: boolean;
 }
 
@@ -18,10 +25,7 @@ function manifestIn(folder: string): Manifest | undefined {
   return existsSync(path) ? readManifest({ path, text: readFileSync(path, 'utf8') }).manifest : undefined;
 }
 
-function sameConversion(
-  earlier: Manifest | undefined,
-  { source, target }: WriteRequest['manifest'],
-): boolean {
+function sameConversion(earlier: Manifest | undefined, { source, target }: Manifest): boolean {
   return earlier?.target === target && earlier.source.path === source.path;
 }
 
@@ -50,11 +54,6 @@ function assertInside(folder: string, path: string): void {
 function writeInto(folder: string, { files, manifest, force }: WriteRequest): void {
   const earlier = manifestIn(folder);
   const recorded = new Map(earlier?.files.map((file) => [file.path, file]));
-  const listed = files.map(({ path, text, stub }) => ({
-    path,
-    sha256: hashText(text),
-    ...(stub && { stub }),
-  }));
   for (const path of [...recorded.keys(), ...files.map((file) => file.path)]) assertInside(folder, path);
   const hashOnDisk = (path: string): string | undefined =>
     existsSync(join(folder, path)) ? hashText(readFileSync(join(folder, path), 'utf8')) : undefined;
@@ -63,7 +62,7 @@ function writeInto(folder: string, { files, manifest, force }: WriteRequest): vo
   const conflicts = !earlier && existsSync(join(folder, MANIFEST_FILE)) ? [MANIFEST_FILE] : [];
   for (const [index, file] of files.entries()) {
     const found = hashOnDisk(file.path);
-    if (found === listed[index]?.sha256) continue;
+    if (found === manifest.files[index]?.sha256) continue;
     const foreign = found !== undefined && found !== recorded.get(file.path)?.sha256;
     // A stub that a person has filled in is theirs, even under --force.
     if (foreign && file.stub) continue;
@@ -81,7 +80,7 @@ function writeInto(folder: string, { files, manifest, force }: WriteRequest): vo
   const obsolete = [...recorded.values()].filter(
     ({ path, sha256 }) => !current.has(path) && hashOnDisk(path) === sha256,
   );
-  write.push({ path: MANIFEST_FILE, text: `${JSON.stringify({ ...manifest, files: listed }, null, 1)}\n` });
+  write.push({ path: MANIFEST_FILE, text: printManifest(manifest) });
   swapFolder(
     existsSync(folder) ? realpathSync(folder) : folder,
     write,

@@ -1,9 +1,11 @@
-import type { SourceFile } from '../adapter.ts';
+import type { OutputFile, SourceFile } from '../adapter.ts';
 import { type Correspondence, identityCorrespondence } from '../convert/correspondence.ts';
 import type { Summary } from '../convert/statuses.ts';
 import { isRecord } from '../expression/value.ts';
 import { type Finding, finding } from '../finding.ts';
 import { emptyBot } from '../model/build.ts';
+import type { MaybePromise } from '../runtime/world.ts';
+import type { Migration } from './migrate.ts';
 
 export const MANIFEST_FILE = 'botferry.json';
 
@@ -56,5 +58,40 @@ export function readManifest({ path, text }: SourceFile): { manifest?: Manifest;
       correspondence: { ...identityCorrespondence(emptyBot('')), ...data.correspondence },
     },
     findings: [],
+  };
+}
+
+export function printManifest(manifest: Manifest): string {
+  return `${JSON.stringify(manifest, null, 1)}\n`;
+}
+
+/** What is hashed of a text. Line ends are left out, because git changes them on Windows and that is no edit. */
+export function hashedForm(...texts: string[]): string {
+  return texts.map((text) => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')).join('\0');
+}
+
+/** `sha256` gives a text's digest in hexadecimal. The caller supplies it, since Node and browsers have different ones. */
+export async function manifestOf(
+  { source, target, conversion }: Migration,
+  path: string,
+  files: OutputFile[],
+  sha256: (text: string) => MaybePromise<string>,
+): Promise<Manifest> {
+  const { summary, correspondence, findings } = conversion;
+  const digest = await sha256(hashedForm(...source.files.map(({ text }) => text)));
+  return {
+    version: 1,
+    source: { name: source.bot.name, platform: source.adapter.name, path, sha256: digest },
+    target: target.name,
+    summary,
+    correspondence,
+    findings,
+    files: await Promise.all(
+      files.map(async (file) => ({
+        path: file.path,
+        sha256: await sha256(hashedForm(file.text)),
+        stub: file.stub,
+      })),
+    ),
   };
 }

@@ -1,0 +1,72 @@
+import {
+  createReplay,
+  type Json,
+  loadProgram,
+  playConversation,
+  printDocument,
+  readDocument,
+  readScenario,
+  type ScenarioConversation,
+} from '@botferry/core';
+import type { ChatTurn, Service } from '../protocol.ts';
+import { openWorkspace } from './workspace.ts';
+
+function parseYaml(text: string): Json | undefined {
+  if (text.trim() === '') return undefined;
+  const { root, findings } = readDocument({ path: 'input.yaml', text });
+  if (!root) throw new Error(findings[0]?.message);
+  return root.data;
+}
+
+function decisionOf({ kind, tool, detail }: ChatTurn['model'][number]): object {
+  if (kind === 'reply') return { reply: detail };
+  const values = parseYaml(`{ ${detail} }`);
+  return kind === 'set' ? { set: values } : { tool, with: values };
+}
+
+/** Goes through a scenario's text, so that the chat is held to the same rules and gets the same messages. */
+function scriptOf(outside: string, turns: ChatTurn[]): ScenarioConversation {
+  const conversation = {
+    ...(parseYaml(outside) as object),
+    name: 'Chat',
+    turns: turns.map((turn) => ({ ...turn, model: turn.model.map(decisionOf) })),
+  };
+  const { scenario, findings } = readScenario({
+    path: 'chat.json',
+    text: JSON.stringify({ conversations: [conversation] }),
+  });
+  const script = scenario?.conversations[0];
+  if (!script) throw new Error([findings[0]?.message, findings[0]?.remedy].join(' '));
+  return script;
+}
+
+/** Plays the whole chat again each time, so that it follows every edit of the bot. */
+export const chat: Service['chat'] = async (workspace, outside, turns) => {
+  const { migration } = await openWorkspace(workspace, false);
+  if (!migration?.result) return { problem: 'The chat needs a bot that converts.', sides: [] };
+  const { source, target, result, conversion } = migration;
+  const typed = scriptOf(outside, turns);
+  const script =
+    source.adapter.adaptScenario?.({ conversations: [typed] }, source.bot).conversations[0] ?? typed;
+  const replay = createReplay({
+    bot: result,
+    correspondence: conversion.correspondence,
+    engines: await target.engines?.(result),
+  });
+  return {
+    sides: [
+      {
+        title: `Source: ${source.adapter.title}`,
+        turns: await playConversation(await loadProgram(source.bot, source.adapter), script),
+      },
+      { title: `Result: ${target.title}`, turns: await replay(script) },
+    ],
+  };
+};
+
+export const outsideOf: Service['outsideOf'] = (file) => {
+  const { variables, host, actions, language, clock } = readScenario(file).scenario?.conversations[0] ?? {};
+  return variables || host || actions || language || clock
+    ? printDocument({ variables, host, actions, language, clock })
+    : '';
+};

@@ -1,0 +1,99 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { composer } from '@botferry/adapter-composer';
+import {
+  carriedShare,
+  detectBots,
+  hasErrors,
+  loadProgram,
+  readBot,
+  runScenario,
+  type SourceFile,
+  summarize,
+} from '@botferry/core';
+import { readTree } from '../shared/files.ts';
+import { PLATFORMS } from '../shared/platforms.ts';
+import { printTable } from '../shared/table.ts';
+import { addTrial, convertChecked, emptyTally, printTallies, type Run, type Tally } from './conversions.ts';
+
+const TARGETS = PLATFORMS.filter((adapter) => adapter !== composer);
+/** These two are mostly calls of custom components, so the target for the carried share leaves them out. */
+const BUILT_ON_COMPONENTS = new Set(['calendar', 'people']);
+
+/** Nothing if the script passes; else whether a finding names what is unsupported. */
+async function playScript(
+  script: SourceFile,
+  files: SourceFile[],
+): Promise<{ explained: boolean; message: string } | undefined> {
+  const { bot, findings } = readBot(composer, composer.detectFile?.(script.path, files)?.files ?? [script]);
+  const { scenario, findings: unread = [] } = composer.readScenario?.(script) ?? {};
+  const refusal = [...findings, ...unread].find(({ severity }) => severity === 'error');
+  if (!bot || !scenario || refusal)
+    return { explained: refusal !== undefined, message: refusal?.message ?? 'not read' };
+  const played = await runScenario(await loadProgram(bot, composer), scenario);
+  if (!hasErrors(played.findings)) return undefined;
+  const named = findings.find(({ code }) => code.includes('unsupported'));
+  const stopped = played.conversations.some(({ turns }) => turns.some(({ errors }) => errors.length > 0));
+  return { explained: named !== undefined && stopped, message: (named ?? played.findings[0])?.message ?? '' };
+}
+
+async function measureScripts(folder: string, { checks }: Run): Promise<void> {
+  const stopped: string[][] = [];
+  let total = 0;
+  for (const group of readdirSync(folder)) {
+    const files = readTree(join(folder, group));
+    for (const script of files.filter(({ path }) => path.endsWith('.test.dialog'))) {
+      const failure = await playScript(script, files);
+      total++;
+      if (failure) stopped.push([script.path, failure.message]);
+      checks.record(
+        "Microsoft's scripts: pass, or stop on a finding",
+        script.path,
+        failure && !failure.explained ? [failure.message] : [],
+      );
+    }
+  }
+  printTable(
+    `Microsoft's scripts: ${total - stopped.length} of ${total} pass`,
+    ['Script', 'Stops on'],
+    stopped,
+  );
+  checks.atLeast("Microsoft's scripts that pass", 1 - stopped.length / total, 0.8);
+}
+
+async function measureBots(folder: string, run: Run): Promise<void> {
+  const [all, plain] = [0, 1].map(() => new Map(TARGETS.map(({ name }) => [name, emptyTally()]))) as [
+    Map<string, Tally>,
+    Map<string, Tally>,
+  ];
+  for (const name of readdirSync(folder)) {
+    const { bot, findings } = readBot(
+      composer,
+      detectBots(readTree(join(folder, name)), [composer])[0]?.files ?? [],
+    );
+    run.checks.record(
+      'Composer: read',
+      name,
+      findings.flatMap(({ severity, message }) => (severity === 'error' ? message : [])),
+    );
+    for (const target of bot ? TARGETS : []) {
+      const trial =
+        bot && (await convertChecked(run, `Composer to ${target.name}`, name, composer, bot, target));
+      for (const group of BUILT_ON_COMPONENTS.has(name) ? [all] : [all, plain])
+        if (trial) addTrial(group.get(target.name) as Tally, trial);
+    }
+  }
+  printTallies('Composer bots', all);
+  printTallies('Composer bots, without calendar and people', plain);
+  for (const name of ['druid', 'knovvu'])
+    run.checks.atLeast(
+      `Composer items carried to ${name}`,
+      carriedShare(summarize(plain.get(name)?.items ?? [])),
+      0.85,
+    );
+}
+
+export async function measureComposer(folder: string, run: Run): Promise<void> {
+  await measureScripts(join(folder, 'scripts'), run);
+  await measureBots(join(folder, 'bots'), run);
+}

@@ -1,0 +1,96 @@
+import { agentscript } from '@botferry/adapter-agentscript';
+import {
+  type Adapter,
+  type Bot,
+  carriedShare,
+  ITEM_KINDS,
+  type Item,
+  STATUSES,
+  summarize,
+  type Trial,
+  totalOf,
+  tryConversion,
+} from '@botferry/core';
+import { percent } from '@botferry/report';
+import { compilerErrors, type Peer } from '../shared/peer.ts';
+import { printTable } from '../shared/table.ts';
+import type { Checks } from './checks.ts';
+
+export interface Run {
+  checks: Checks;
+  peer?: Peer;
+}
+
+/** The sums over a group of bots that went to one target. */
+export interface Tally {
+  bots: number;
+  items: Item[];
+  covered: number;
+  branches: number;
+  unreported: number;
+}
+
+export const emptyTally = (): Tally => ({ bots: 0, items: [], covered: 0, branches: 0, unreported: 0 });
+
+export function addTrial(tally: Tally, { conversion, verification }: Trial): void {
+  tally.bots++;
+  for (const item of conversion?.items ?? []) tally.items.push(item);
+  tally.covered += verification?.branches.covered ?? 0;
+  tally.branches += verification?.branches.total ?? 0;
+  tally.unreported += verification?.unreported ?? 0;
+}
+
+/** Converts and verifies, and holds whatever is written as Agent Script against Salesforce's compiler, if there is one. */
+export async function convertChecked(
+  { checks, peer }: Run,
+  demand: string,
+  path: string,
+  from: Adapter,
+  bot: Bot,
+  to: Adapter,
+  names?: Record<string, string>,
+): Promise<Trial> {
+  const trial = await tryConversion(from, bot, to, { config: { names } }).catch(
+    (error: Error): Trial => ({ problems: [`${error.stack}`] }),
+  );
+  checks.record(`${demand}: reads back clean, no unreported difference`, path, trial.problems);
+  const written = to === agentscript && trial.conversion?.files.find((file) => file.path.endsWith('.agent'));
+  if (peer && written)
+    checks.record(
+      "Written as Agent Script: compiles under Salesforce's compiler",
+      `${path} (${demand})`,
+      compilerErrors(peer, written.text),
+    );
+  return trial;
+}
+
+export function printTallies(title: string, tallies: Map<string, Tally>): void {
+  const rows = [...tallies].map(([name, { bots, items, covered, branches, unreported }]) => {
+    const summary = summarize(items);
+    const assumed = summarize(items.filter(({ assumes }) => assumes.length > 0));
+    const resting = percent((assumed.exact + assumed.adapted) / Math.max(1, totalOf(summary)));
+    return [
+      name,
+      bots,
+      totalOf(summary),
+      percent(carriedShare(summary)),
+      resting,
+      ...STATUSES.map((status) => summary[status]),
+      percent(branches ? covered / branches : 1),
+      unreported,
+    ];
+  });
+  printTable(
+    title,
+    ['Target', 'Bots', 'Items', 'Carried', 'On an assumption', ...STATUSES, 'Branches covered', 'Unreported'],
+    rows,
+  );
+}
+
+export function printKinds(title: string, tallies: Map<string, Tally>): void {
+  const rows = [...tallies].map(([name, { items }]) => [
+    name,
+    ...ITEM_KINDS.map((kind) => percent(carriedShare(summarize(items.filter((item) => item.kind === kind))))),
+  ]);
+  printTable(title, ['Target', ...ITEM_KINDS], rows);
+}

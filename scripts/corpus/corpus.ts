@@ -1,0 +1,35 @@
+// Measures Botferry on public bots that other people wrote, and fails if a figure is below its target.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { fromCaller, readTree } from '../shared/files.ts';
+import { loadPeer } from '../shared/peer.ts';
+import { measureAgents } from './agents.ts';
+import { createChecks } from './checks.ts';
+import { measureComposer } from './composer.ts';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { salesforce: { type: 'string' } },
+});
+const folder = fromCaller(positionals[0] ?? '');
+if (positionals.length !== 1 || !existsSync(folder)) {
+  console.error('Usage: npm run corpus -- <folder> [--salesforce <path of a build of the Agent Script SDK>]');
+  process.exit(2);
+}
+
+const partOf = (name: string): string => (existsSync(join(folder, name)) ? join(folder, name) : folder);
+const run = {
+  checks: createChecks(),
+  peer: values.salesforce === undefined ? undefined : await loadPeer(values.salesforce),
+};
+const hasAgents = readTree(partOf('agentscript'), /\.agent$/).length > 0;
+const hasComposer = existsSync(join(partOf('composer'), 'bots'));
+if (hasAgents) await measureAgents(partOf('agentscript'), run);
+if (hasComposer) await measureComposer(partOf('composer'), run);
+run.checks.record(
+  'The folder holds a corpus',
+  folder,
+  hasAgents || hasComposer ? [] : ['no .agent file and no Composer bots'],
+);
+process.exitCode = run.checks.finish() ? 0 : 1;
