@@ -1,0 +1,31 @@
+import { type Adapter, CONTRACT_VERSION, DOCUMENT_EXTENSIONS, detectDocuments } from '@botferry/core';
+import { scriptEngines } from '@botferry/javascript';
+import { assumptions } from './assumptions.ts';
+import { checkDruid } from './check.ts';
+import { adaptScenario } from './entity-values.ts';
+import { profile } from './profile.ts';
+import { looksLikeRows, PLATFORM, readDruid } from './read/read-druid.ts';
+import { findReferences, referencePath } from './syntax/references.ts';
+import { writeDruid } from './write/write-druid.ts';
+
+export const druid: Adapter = {
+  name: PLATFORM,
+  title: 'Druid',
+  contract: CONTRACT_VERSION,
+  extensions: [...DOCUMENT_EXTENSIONS, '.txt'],
+  profile,
+  assumptions,
+  detect: (files) => [
+    ...detectDocuments(files, PLATFORM),
+    ...files
+      .filter(({ path, text }) => path.endsWith('.txt') && looksLikeRows(text))
+      .map((file) => ({ path: file.path, files: [file] })),
+  ],
+  read: readDruid,
+  write: writeDruid,
+  findReferences: (text) =>
+    findReferences(text).map((found) => ({ name: referencePath(found), start: found.start, end: found.end })),
+  check: checkDruid,
+  engines: scriptEngines,
+  adaptScenario,
+};

@@ -1,0 +1,106 @@
+import {
+  assign,
+  type DocumentNode,
+  type FailurePolicy,
+  type Flow,
+  literal,
+  type Statement,
+  type Trigger,
+} from '@botferry/core';
+import { nodeOf } from './entities.ts';
+import { noteError } from './links.ts';
+import { byEngine, type Reading, report, reportUnknown } from './reading.ts';
+import { readSteps } from './steps.ts';
+
+const SPECIAL_FLOWS = ['welcomeFlow', 'intentNotRecognizedFlow', 'exceptionFlow'];
+
+function reportTwice(reading: Reading, what: string, name: DocumentNode): void {
+  report(reading, 'duplicate-name', name.at, `There are two ${what} called \`${name.text}\`.`, 'Rename one.');
+}
+
+/** A step's name is unique in its flow, the handlers of an agent's functions included. */
+function checkStepNames(reading: Reading, steps: DocumentNode, seen: Set<string | undefined>): void {
+  for (const step of steps.items) {
+    const name = step.get('name');
+    if (seen.has(name.text)) reportTwice(reading, 'steps', name);
+    seen.add(name.text);
+    for (const tool of step.get('functions').items) checkStepNames(reading, tool.get('steps'), seen);
+  }
+}
+
+/** Keeps `[[ConversationInfo]].CurrentFlow` and `PreviousFlow` up to date, as far as the bot reads them. */
+function trackFlow(reading: Reading, node: DocumentNode): Statement[] {
+  const { at } = node;
+  const values = { FlowId: node.get('id').text ?? reading.flow, FlowName: reading.flow };
+  return Object.entries(values).flatMap(([field, value]) => {
+    const place = (group: string) => reading.slots.entity('ConversationInfo', [group, field], at).value;
+    const previous = reading.mentions(`PreviousFlow.${field}`);
+    if (!previous && !reading.mentions(`CurrentFlow.${field}`)) return [];
+    const current = byEngine(assign(place('CurrentFlow'), literal(value), { at }));
+    return previous
+      ? [byEngine(assign(place('PreviousFlow'), place('CurrentFlow'), { at })), current]
+      : [current];
+  });
+}
+
+function readFlow(reading: Reading, name: string, node: DocumentNode): Flow {
+  reading.flow = name;
+  const steps = node.get('steps');
+  checkStepNames(reading, steps, new Set());
+  const names = new Set(steps.items.map((step) => step.get('name').text as string));
+  const intent = node.get('intent');
+  const intents = intent.kind === 'scalar' ? [intent] : intent.items;
+  const flow: Flow = {
+    ...nodeOf(node),
+    name,
+    triggers: intents.map(({ text, at }): Trigger => ({ on: 'intent', name: text, at })),
+    body: [
+      ...trackFlow(reading, node),
+      ...readSteps(reading, { steps: names, leave: (at) => ({ kind: 'return', at }) }, steps),
+    ],
+  };
+  if (node.get('description').exists) flow.description = node.get('description').prose();
+  for (const key of ['id', 'trainingPhrases']) {
+    const { data, at } = node.get(key);
+    if (data === undefined) continue;
+    flow.own = { ...flow.own, [key]: data };
+    if (key !== 'id') reading.extras.push({ what: `The training phrases of flow ${name}`, at });
+  }
+  return flow;
+}
+
+/** The engine fills `[[SystemError]]` before it starts the exception flow. */
+function readFailure(reading: Reading, flows: Map<string, Flow>): FailurePolicy | undefined {
+  const { text: flow, at } = reading.root.get('exceptionFlow');
+  if (flow === undefined || !flows.has(flow)) return undefined;
+  const noted = noteError(reading, 'error', at);
+  if (noted.length === 0) return { flow };
+  let name = `${flow}_Start`;
+  while (flows.has(name)) name += '_';
+  const body: Statement[] = [...noted, { kind: 'goto', flow, at, implied: true }];
+  flows.set(name, { name, at, implied: true, own: { engine: true }, triggers: [], body });
+  return { flow: name };
+}
+
+export function readFlows(reading: Reading): { flows: Flow[]; failure?: FailurePolicy } {
+  const { root } = reading;
+  for (const node of root.get('flows').items) {
+    const name = node.get('name');
+    if (reading.flows.has(name.text as string)) reportTwice(reading, 'flows', name);
+    else reading.flows.set(name.text as string, node);
+  }
+  reading.hasIntents = root.get('flows').items.some((node) => node.get('intent').exists);
+  const flows = new Map([...reading.flows].map(([name, node]) => [name, readFlow(reading, name, node)]));
+
+  const [welcome, notRecognized, exception] = SPECIAL_FLOWS.map((key) => {
+    const node = root.get(key);
+    const flow = node.text === undefined ? undefined : flows.get(node.text);
+    if (node.exists && !flow) reportUnknown(reading, 'flow', node, flows.keys());
+    return flow;
+  });
+  const first = notRecognized ?? [...flows.values()].find((flow) => flow !== welcome && flow !== exception);
+  welcome?.triggers.push({ on: 'greeting', at: root.get('welcomeFlow').at });
+  first?.triggers.push({ on: 'message', at: first.at });
+  const failure = readFailure(reading, flows);
+  return { flows: [...flows.values()], ...(failure && { failure }) };
+}

@@ -1,0 +1,187 @@
+import {
+  assign,
+  type DocumentNode,
+  type Expression,
+  type Json,
+  literal,
+  type Node,
+  not,
+  type Position,
+  type Statement,
+  someStatement,
+  truthy,
+} from '@botferry/core';
+import { assuming } from '../assumptions.ts';
+import { readActions } from './actions.ts';
+import { readCodeExtension, readSetVariables } from './code.ts';
+import { stepPart } from './dialect.ts';
+import { nodeOf } from './entities.ts';
+import { goToStep, noteError, passErrorOn, readLinks, resetError, type Scope } from './links.ts';
+import { readMessage } from './messages.ts';
+import { type Reading, type StepPart, when } from './reading.ts';
+import { messageNode, readContent, readTriggerFlow, stepTypeOf } from './step-content.ts';
+
+/** Fields of a step that the model has no place for, and how a report names them. */
+const KEPT_FIELDS = {
+  cards: 'The layout of the cards',
+  adaptiveCard: 'The layout of the adaptive card',
+  metadata: 'The metadata',
+  integration: 'The language model integration',
+};
+
+const WAITS = new Set<Statement['kind']>(['ask', 'wait', 'converse']);
+
+function freshStepName(scope: Scope, wish: string): string {
+  let name = wish;
+  while (scope.steps.has(name)) name += '_';
+  return name;
+}
+
+function startValue(part: StepPart): Expression {
+  if (part === 'SkipPreActions' || part === 'SkipPostActions') return literal(false);
+  if (part !== 'Metadata') return literal(null);
+  const cards = (): Expression => ({
+    kind: 'record',
+    fields: [{ name: 'Cards', value: { kind: 'list', items: [] } }],
+  });
+  return { kind: 'record', fields: ['Hero', 'Thumbnail'].map((name) => ({ name, value: cards() })) };
+}
+
+/** Each run of a step starts from the designer's definition, whatever code did to it before. */
+export function resetStep(reading: Reading, at: Position): Statement[] {
+  const { touched, name } = reading.step;
+  if (touched.has('Metadata')) reading.extras.push({ what: `The card that code builds in step ${name}`, at });
+  return [...touched].map((part) => assign(stepPart(reading, part), startValue(part), { at, implied: true }));
+}
+
+function unlessCleared(reading: Reading, part: StepPart, node: DocumentNode): Statement[] {
+  const actions = readActions(reading, node);
+  if (actions.length === 0 || !reading.step.touched.has(part)) return actions;
+  return [when(not(truthy(stepPart(reading, part), 'scalar')), actions, node.at)];
+}
+
+function ownData(reading: Reading, step: DocumentNode, name: string): Node {
+  const own: { [key: string]: Json } = { type: stepTypeOf(step) };
+  for (const [key, what] of Object.entries(KEPT_FIELDS)) {
+    const { data, at } = step.get(key);
+    if (data === undefined) continue;
+    own[key] = data;
+    reading.extras.push({ what: `${what} of step ${name}`, at });
+  }
+  if (own.type === 'File Upload')
+    reading.extras.push({ what: `The file that step ${name} takes`, at: step.at });
+  return { own };
+}
+
+/** The steps of an agent's function. When they end, the agent runs again. */
+function readHandler(reading: Reading, outer: Scope, tool: DocumentNode): Statement[] {
+  const done = freshStepName(outer, `${reading.step.name}_${tool.get('name').text}_Done`);
+  let leftEarly = false;
+  const leave = (at: Position): Statement => {
+    leftEarly = true;
+    return goToStep(done, at);
+  };
+  const agent = reading.step;
+  const names = tool.get('steps').items.map((step) => step.get('name').text as string);
+  const body = readSteps(reading, { steps: withNames(outer.steps, names), leave }, tool.get('steps'));
+  reading.step = agent;
+  return leftEarly ? [...body, { kind: 'step', name: done, at: tool.at, implied: true, body: [] }] : body;
+}
+
+/** A handler's links can reach its own steps and those around it. No copy is made, since a flow may be long. */
+function withNames(outer: Scope['steps'], names: string[]): Scope['steps'] {
+  const own = new Set(names);
+  return {
+    has: (name) => own.has(name) || outer.has(name),
+    *[Symbol.iterator]() {
+      yield* own;
+      yield* outer;
+    },
+  };
+}
+
+function readStep(
+  reading: Reading,
+  scope: Scope,
+  step: DocumentNode,
+  below: DocumentNode | undefined,
+): Statement[] {
+  const { at } = step;
+  const name = step.get('name').text as string;
+  const message = (): Expression => readMessage(reading, messageNode(step)) ?? literal('');
+  reading.step = { name, message, touched: new Set() };
+  const handler = step.get('exceptionHandler');
+  const handles = handler.exists && handler.data !== false;
+  const exceptionStep = freshStepName(scope, `${name}_Exception`);
+  const afterError = (cause: 'error' | 'attempts'): Statement[] => [
+    ...noteError(reading, cause, at, name),
+    ...(handles
+      ? [goToStep(exceptionStep, at)]
+      : passErrorOn(reading, 'The attempts at an answer are used up.', at)),
+  ];
+  const guarded = (body: Statement[]): Statement[] => {
+    const mayFail = body.some(({ kind }) => kind !== 'try' && kind !== 'end');
+    if (!handles || !mayFail) return body;
+    return [
+      {
+        kind: 'try',
+        at,
+        implied: true,
+        body,
+        handler: afterError('error'),
+        ...assuming('row-errors-are-other'),
+      },
+    ];
+  };
+
+  const before = [
+    ...readSetVariables(reading, step.get('setVariables')),
+    ...unlessCleared(reading, 'SkipPreActions', step.get('preActions')),
+    ...readCodeExtension(reading, step.get('codeExtension')),
+  ];
+  const content = readContent(reading, step, {
+    exhausted: () => afterError('attempts'),
+    readHandler: (tool) => readHandler(reading, scope, tool),
+  });
+  const after = unlessCleared(reading, 'SkipPostActions', step.get('postActions'));
+  const waits = someStatement(content, ({ kind }) => WAITS.has(kind));
+  const body = [
+    ...(handles ? resetError(reading, at) : []),
+    ...resetStep(reading, at),
+    ...guarded(before),
+    ...(someStatement(content, ({ kind }) => kind === 'call') && !waits ? guarded(content) : content),
+    ...guarded(after),
+  ];
+
+  const next = step.get('next');
+  const goOn = (): Statement => (below ? goToStep(below.get('name').text as string, at) : scope.leave(at));
+  const stuck = (): Statement[] =>
+    waits && step.get('disableIntentSwitch').data === true
+      ? [goToStep(name, next.at)]
+      : [{ kind: 'fail', at: next.at, implied: true, message: literal('No next step found.') }];
+  let links: Statement[] = [];
+  if (stepTypeOf(step) === 'Trigger Flow') links = readTriggerFlow(reading, step);
+  else if (next.exists) links = readLinks(reading, scope, next, stuck);
+  const self = { kind: 'step' as const, ...nodeOf(step), ...ownData(reading, step, name), name };
+  if (!handles) return [{ ...self, body: [...body, ...links] }];
+
+  const exception = (block: Statement[]): Statement => ({
+    kind: 'step',
+    name: exceptionStep,
+    at,
+    implied: true,
+    body: block,
+  });
+  // A handler without links lets the flow go on as if nothing had happened.
+  if (handler.data === true) return [{ ...self, body }, exception(links)];
+  const unhandled = (): Statement[] =>
+    passErrorOn(reading, `No link of step ${name} takes its exception.`, at);
+  return [
+    { ...self, body: [...body, ...(links.length > 0 ? links : [{ ...goOn(), implied: true }])] },
+    exception(readLinks(reading, scope, handler, unhandled)),
+  ];
+}
+
+export function readSteps(reading: Reading, scope: Scope, { items }: DocumentNode): Statement[] {
+  return items.flatMap((step, index) => readStep(reading, scope, step, items[index + 1]));
+}

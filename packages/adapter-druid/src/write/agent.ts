@@ -1,0 +1,74 @@
+import type { Converse, Parameter, Statement, Tool } from '@botferry/core';
+import type { ParameterDocument } from '../document.ts';
+import { PARAMETER_KINDS } from '../read/agent.ts';
+import type { FunctionDraft, StepDraft } from './draft.ts';
+import { instructionsOf } from './instructions.ts';
+import { printMessage, Spills } from './messages.ts';
+import { printRows } from './rows.ts';
+import type { StepList } from './step-list.ts';
+import type { Writing } from './writing.ts';
+
+/** Lays out a function's handler. Where it would go back to the model, it links to `back` if that is given. */
+export type HandlerWriter = (tool: Tool, back: string | undefined) => StepDraft[];
+
+function printParameter({ storage }: Writing, parameter: Parameter): FunctionDraft['parameters'][number] {
+  const { name, type, required, description, label, into, comments } = parameter;
+  const types = Object.keys(PARAMETER_KINDS) as NonNullable<ParameterDocument['type']>[];
+  // A record is the one type to which an argument is not held.
+  const usual = type.kind === 'unknown' ? 'object' : 'string';
+  const storeIn =
+    into === undefined
+      ? storage.reference((storage.local('unused') as { name: string }).name)
+      : storage.reference(into);
+  return {
+    name,
+    type: types.find((candidate) => PARAMETER_KINDS[candidate] === type.kind) ?? usual,
+    required: required || undefined,
+    description: description ?? label,
+    storeIn: storeIn === `@${name}` ? undefined : storeIn,
+    comments,
+  };
+}
+
+const commentsOf = (block: Statement[]): string[] =>
+  block.flatMap((node) => (node.kind === 'prompt' ? (node.comments ?? []) : []));
+
+/**
+ * Adds an Agent step. Its rows run only when it is entered, so if the prompt is computed,
+ * every handler and the conversational branch link back to it.
+ */
+export function placeAgent(
+  writing: Writing,
+  list: StepList,
+  node: Converse,
+  writeHandler: HandlerWriter,
+): void {
+  const spills = new Spills(writing);
+  const message = printMessage(writing, spills, instructionsOf(writing, spills, node.prepare));
+  const descriptions = node.tools.map(
+    ({ description }) => description && printMessage(writing, spills, description),
+  );
+  if (spills.varies) list.seal();
+  list.addRows(printRows(writing, spills.code), 'Agent');
+  const step = list.slot('message', 'Agent');
+  const back = spills.varies ? step.name : undefined;
+  step.type = 'Agent';
+  step.message = message;
+  step.comments.push(...commentsOf(node.prepare));
+  step.functions = node.tools.map((tool, index) => {
+    if (tool.parameters.length > 0) writing.context.assume('agent-arguments', tool);
+    return {
+      name: tool.name,
+      description: descriptions[index],
+      comments: tool.comments,
+      parameters: tool.parameters.map((parameter) => printParameter(writing, parameter)),
+      steps: writeHandler(tool, back),
+    };
+  });
+  writing.context.assume('agent-instructions');
+  writing.context.assume('agent-links');
+  if (!node.stays || back !== undefined) step.conversationalBranch = 'Continue';
+  if (!node.stays) return;
+  if (back !== undefined) list.slot('message', 'Listen').type = 'Prompt';
+  list.close(back === undefined ? [] : [{ to: back }]);
+}

@@ -1,0 +1,92 @@
+import {
+  accessOf,
+  assign,
+  BLANK_PRINT,
+  conditional,
+  type Expression,
+  literal,
+  mapStatements,
+  type Statement,
+  someExpression,
+  someStatement,
+  template,
+  visitStatements,
+} from '@botferry/core';
+import type { Spills } from './messages.ts';
+import type { Writing } from './writing.ts';
+
+const isPrompt = (node: Statement): boolean => node.kind === 'prompt';
+
+function joinLines(lines: Expression[]): Expression {
+  if (lines.length <= 1) return lines[0] ?? literal('');
+  const parts = lines.flatMap((line, index) => [
+    index === 0 ? '' : '\n',
+    ...(line.kind === 'template' ? line.parts : [line.kind === 'literal' ? String(line.value ?? '') : line]),
+  ]);
+  const joined = template(parts, BLANK_PRINT);
+  return joined.parts.every((part) => typeof part === 'string') ? literal(joined.parts.join('')) : joined;
+}
+
+/** A block of nothing but prompts and conditions, as the text that it gives. */
+function asText(block: Statement[]): Expression | undefined {
+  const lines: Expression[] = [];
+  for (const node of block) {
+    if (node.kind === 'prompt') lines.push(node.text);
+    else if (node.kind === 'if' && node.branches.length <= 4) {
+      const texts = [...node.branches.map(({ then }) => then), node.otherwise ?? []].map(asText);
+      if (texts.includes(undefined)) return undefined;
+      const otherwise = texts.at(-1) as Expression;
+      lines.push(
+        node.branches.reduceRight(
+          (rest, { when }, index) => conditional(when, texts[index] as Expression, rest),
+          otherwise,
+        ),
+      );
+    } else return undefined;
+  }
+  return joinLines(lines);
+}
+
+function appendingTo(local: Expression, node: Statement): Statement[] {
+  const appended = mapStatements([node], (inner) =>
+    inner.kind === 'prompt' ? assign(local, joinLines([local, inner.text]), inner) : inner,
+  );
+  return [assign(local, literal('')), ...appended];
+}
+
+/**
+ * Turns the building of a prompt into an Agent step's instructions. Fixed text stays there;
+ * a part that depends on a condition, or that later code would change, comes from a row.
+ */
+export function instructionsOf({ bot }: Writing, spills: Spills, prepare: Statement[]): Expression {
+  const lastWrite = new Map<string, number>();
+  for (const [index, node] of prepare.entries())
+    for (const name of accessOf([node], bot).writes) lastWrite.set(name, index);
+  const lines: Expression[] = [];
+  for (const [index, node] of prepare.entries()) {
+    const changesLater = (part: Expression): boolean =>
+      part.kind === 'variable' && (lastWrite.get(part.name) ?? -1) > index;
+    const text = asText([node]);
+    if (node.kind === 'prompt' && !someExpression(node.text, changesLater)) lines.push(node.text);
+    else if (text) {
+      const local = spills.next();
+      spills.code.push(assign(local, text, { ...node, comments: commentsIn(node) }));
+      lines.push(local);
+    } else if (someStatement([node], isPrompt)) {
+      const local = spills.next();
+      spills.code.push(...appendingTo(local, node));
+      lines.push(local);
+    } else spills.code.push(node);
+    if (node.kind !== 'prompt' || lines.at(-1) !== node.text) spills.varies = true;
+  }
+  return joinLines(lines);
+}
+
+function commentsIn(root: Statement): string[] {
+  const comments: string[] = [];
+  visitStatements([root], (node) => {
+    const owners = node.kind === 'if' ? [node, ...node.branches] : [node];
+    comments.push(...owners.flatMap((owner) => owner.comments ?? []));
+  });
+  return comments;
+}

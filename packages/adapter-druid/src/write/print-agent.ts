@@ -1,0 +1,122 @@
+import { block, codeText, commented, inline, type Printable, printDocument } from '@botferry/core';
+import type {
+  AgentDraft,
+  EntityDraft,
+  FunctionDraft,
+  LinkDraft,
+  RowDraft,
+  StepDraft,
+  Text,
+} from './draft.ts';
+
+const HEADER =
+  'Druid has no import for this file: enter it in the designer as the set-up sheet beside it lists.';
+
+const unlessEmpty = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
+
+function mapped<T>(entries: Map<string, T>, print: (value: T) => Printable): Printable {
+  return entries.size > 0 ? new Map([...entries].map(([key, value]) => [key, print(value)])) : undefined;
+}
+
+function printCode(code: Text): Printable {
+  return typeof code === 'string' ? codeText(code) : mapped(code, codeText);
+}
+
+function printText(text: Text | undefined): Printable {
+  return text === '' ? undefined : text;
+}
+
+function printRows(rows: RowDraft[]): Printable {
+  if (rows.length === 0) return undefined;
+  if (rows.some(({ value }) => typeof value !== 'string')) {
+    return rows.map(({ key, value, comments }) => commented({ key, value: printCode(value) }, comments));
+  }
+  const lines = rows.flatMap(({ key, value, comments = [] }) => [
+    ...comments.map((comment) => `// ${comment.replace(/\s+/g, ' ')}`.trimEnd()),
+    `${key} = ${value}`,
+  ]);
+  return block(lines.join('\n'));
+}
+
+function printLinks(links: LinkDraft[] = [], below: StepDraft | undefined): Printable {
+  const [first] = links;
+  if (!first) return below ? inline([]) : undefined;
+  if (first.when === undefined) return first.to === below?.name ? undefined : first.to;
+  return links.map(({ when, to, comments }) => commented({ when: when && printCode(when), to }, comments));
+}
+
+function printFunction({ name, description, parameters, steps, comments }: FunctionDraft): Printable {
+  const printed = parameters.map(({ comments: above, ...parameter }) => commented(parameter, above));
+  return commented(
+    {
+      name,
+      description: printText(description),
+      parameters: unlessEmpty(printed),
+      steps: unlessEmpty(printSteps(steps)),
+    },
+    comments,
+  );
+}
+
+function printActions(actions: StepDraft['preActions']): Printable {
+  return actions.every((action) => typeof action === 'string') ? inline(unlessEmpty(actions)) : actions;
+}
+
+function printSteps(steps: StepDraft[]): Printable[] {
+  return steps.map((step, index) => {
+    const fields = {
+      name: step.name,
+      type: step.type,
+      setVariables: printRows(step.rows),
+      preActions: printActions(step.preActions),
+      [step.type === 'Agent' ? 'instructions' : 'message']: printText(step.message),
+      repeater: step.repeater,
+      choices: step.choices,
+      inputMapping: step.inputMapping,
+      disableIntentSwitch: step.disableIntentSwitch,
+      subflow: step.subflow,
+      ...step.kept,
+      functions: step.functions && unlessEmpty(step.functions.map(printFunction)),
+      conversationalBranch: step.conversationalBranch,
+      postActions: printActions(step.postActions),
+      attempts: step.attempts,
+      exceptionHandler: step.handler,
+      next: step.subflow === undefined ? printLinks(step.links, steps[index + 1]) : undefined,
+    };
+    return commented(fields, step.comments);
+  });
+}
+
+function printEntity({ fields, comments }: EntityDraft): Printable {
+  const printed = mapped(fields, ({ comments: above, ...field }) => {
+    const settings = Object.values(field).filter((value) => value !== undefined).length;
+    const isShort = field.comment === undefined && field.displayName === undefined;
+    return commented(settings === 1 ? field.type : isShort ? inline(field) : field, above);
+  });
+  return commented(printed ?? {}, comments);
+}
+
+/** The agent as a `*.druid.yaml` document. */
+export function printAgent(agent: AgentDraft): string {
+  const flows = agent.flows.map(({ name, description, intents, kept, steps, comments }) => {
+    const intent = intents.length > 1 ? inline(intents) : intents[0];
+    return commented({ name, description, intent, ...kept, steps: printSteps(steps) }, comments);
+  });
+  const document = {
+    platform: 'druid',
+    name: agent.name,
+    description: agent.description,
+    languages: inline(unlessEmpty(agent.languages)),
+    setVariableErrorSeverity: agent.silent ? 'Silent' : 'Raise exception',
+    welcomeFlow: agent.welcomeFlow,
+    intentNotRecognizedFlow: agent.intentNotRecognizedFlow,
+    exceptionFlow: agent.exceptionFlow,
+    entities: mapped(agent.entities, printEntity),
+    slots: mapped(agent.slots, (entity) => entity),
+    integrations: mapped(agent.integrations, ({ comments, hiddenFromAgent, ...integration }) =>
+      commented({ ...integration, hiddenFromAgent: inline(hiddenFromAgent) }, comments),
+    ),
+    flows,
+  };
+  return printDocument(document, [HEADER, ...(agent.comments ?? []).filter((line) => line !== HEADER)]);
+}

@@ -1,0 +1,139 @@
+import {
+  type Assign,
+  accessOf,
+  assign,
+  conditional,
+  type Expression,
+  type If,
+  literal,
+  type Statement,
+} from '@botferry/core';
+import { printPath } from './dialect.ts';
+import type { RowDraft, Text } from './draft.ts';
+import type { Writing } from './writing.ts';
+
+/** Prints something once, or once for each language if it differs by language. */
+export function perLanguage(writing: Writing, value: Expression, print: (value: Expression) => string): Text {
+  if (value.kind !== 'localized') return print(value);
+  const options = new Map(value.options.map((option) => [option.language, option.value]));
+  const first = value.options[0]?.value ?? literal(null);
+  const texts = new Map(
+    writing.bot.languages.map((language) => [language, print(options.get(language) ?? first)]),
+  );
+  const distinct = new Set(texts.values());
+  return distinct.size > 1 ? texts : ([...distinct][0] ?? print(first));
+}
+
+/** A place as a row's key. Druid documents no key that passes through a list. */
+export function printKey({ storage }: Writing, place: Expression): string | undefined {
+  return printPath(storage, place, ({ key }) => key.kind === 'literal' && typeof key.value === 'string');
+}
+
+/** An `if` that only ever sets one place, as a single assignment. */
+function asAssignment(writing: Writing, { branches, otherwise = [] }: If): Assign | undefined {
+  const blocks = [...branches.map(({ then }) => then), otherwise];
+  const sets = blocks.map(([only, more]) => (only && !more ? asSet(writing, only) : undefined));
+  const [first] = sets;
+  const key = first && printKey(writing, first.target);
+  if (!first || !key || branches.length > 3) return undefined;
+  // Storing a place in itself changes nothing only where it has no parent to create.
+  if (otherwise.length === 0 && first.target.kind === 'variable')
+    sets[branches.length] = assign(first.target, first.target);
+  if (!sets.every((set) => set && printKey(writing, set.target) === key)) return undefined;
+  const values = (sets as Assign[]).map(({ value }) => value);
+  const value = branches.reduceRight(
+    (rest, { when }, index) => conditional(when, values[index] as Expression, rest),
+    values.at(-1) as Expression,
+  );
+  return assign(first.target, value, {
+    comments: [...branches, ...sets].flatMap((node) => node?.comments ?? []),
+  });
+}
+
+function asSet(writing: Writing, node: Statement): Assign | undefined {
+  if (node.kind === 'set') return node;
+  if (node.kind === 'clear') return assign(node.target, literal(null), node);
+  const set = node.kind === 'if' ? asAssignment(writing, node) : undefined;
+  return set && { ...node, ...set, comments: [...(node.comments ?? []), ...(set.comments ?? [])] };
+}
+
+function simpleRow(writing: Writing, node: Statement): RowDraft | undefined {
+  const set = asSet(writing, node);
+  const key = set && printKey(writing, set.target);
+  if (!set || !key) return undefined;
+  writing.node = node;
+  const value = perLanguage(writing, set.value, (option) => writing.printer.expression(option));
+  return { key, value, comments: set.comments };
+}
+
+/** Several statements as one inline function. Its row needs a key: the last place that it sets, else a local. */
+function functionRow(writing: Writing, block: Statement[]): RowDraft {
+  const last = block.at(-1) as Statement;
+  writing.node = block[0] as Statement;
+  const key = last.kind === 'set' ? printKey(writing, last.target) : undefined;
+  if (last.kind === 'set' && key) {
+    const result: Statement = { kind: 'return', value: last.value, comments: last.comments };
+    return { key, value: writing.printer.inline([...block.slice(0, -1), result]) };
+  }
+  const unused = printKey(writing, writing.storage.local('unused')) as string;
+  const isCall = block.length === 1 && last.kind === 'evaluate' && last.value.kind === 'unsupported';
+  return {
+    key: unused,
+    value: isCall ? writing.printer.expression(last.value) : writing.printer.inline(block),
+  };
+}
+
+/** Splits code wherever no local is needed on both sides. */
+function independentParts(code: Statement[]): Statement[][] {
+  const locals = code.map((node) => {
+    const { localReads, localWrites } = accessOf([node]);
+    return [...localReads, ...localWrites];
+  });
+  const lastUse = new Map(locals.flatMap((names, index) => names.map((name) => [name, index] as const)));
+  const parts: Statement[][] = [];
+  let until = -1;
+  for (const [index, node] of code.entries()) {
+    if (index > until) parts.push([]);
+    parts.at(-1)?.push(node);
+    for (const name of locals[index] ?? []) until = Math.max(until, lastUse.get(name) ?? index);
+  }
+  return parts;
+}
+
+const isSwallowed = (node: Statement): node is Statement & { kind: 'try' } =>
+  node.kind === 'try' && node.handler.length === 0;
+
+/** Under Silent, every row swallows its own errors. */
+function swallowedRow(writing: Writing, { body }: { body: Statement[] }): RowDraft {
+  writing.swallowing = true;
+  const row = (body.length === 1 && simpleRow(writing, body[0] as Statement)) || functionRow(writing, body);
+  writing.swallowing = false;
+  return row;
+}
+
+/** Statements that only compute, as Set Variables rows. */
+export function printRows(writing: Writing, code: Statement[]): RowDraft[] {
+  const rows: RowDraft[] = [];
+  let pending: Statement[] = [];
+  const flush = (): void => {
+    if (pending.length > 0) rows.push(functionRow(writing, pending));
+    pending = [];
+  };
+  const authored = code.filter((node) => !node.own?.engine && !(isSwallowed(node) && node.body.length === 0));
+  for (const part of independentParts(authored)) {
+    const [first, more] = part as [Statement, Statement?];
+    const set = more ? undefined : asSet(writing, first);
+    if (!more && writing.silent && isSwallowed(first)) {
+      flush();
+      rows.push(swallowedRow(writing, first));
+    } else if (set && printKey(writing, set.target)) {
+      flush();
+      rows.push(simpleRow(writing, first) as RowDraft);
+    } else if (more) {
+      flush();
+      rows.push(functionRow(writing, part));
+    } else pending.push(first);
+  }
+  flush();
+  return rows;
+}

@@ -1,0 +1,176 @@
+import type { SetupSheet, SheetEntry, SheetField } from '@botferry/core';
+import { automaticField } from '../field-types.ts';
+import type {
+  ActionDraft,
+  AgentDraft,
+  EntityDraft,
+  FlowDraft,
+  FunctionDraft,
+  LinkDraft,
+  StepDraft,
+  Text,
+} from './draft.ts';
+
+const choice = (label: string, value: string | undefined): SheetField => ({ label, value, choose: true });
+const toggle = (label: string, on: unknown): SheetField => choice(label, on ? 'On' : undefined);
+
+/** The designer has one box for each language, even where they all hold the same. */
+function boxes(languages: string[], label: string, text: Text | undefined): SheetField[] {
+  if (!text) return [];
+  if (typeof text !== 'string')
+    return [...text].map(([language, value]) => ({ label: `${label} (${language})`, value }));
+  return [{ label: languages.length > 1 ? `${label} (every language)` : label, value: text }];
+}
+
+function entityEntry(name: string, { fields }: EntityDraft): SheetEntry {
+  const rows = [...fields].flatMap(
+    ([field, { type, entity, displayName, comment, sensitive, multilingual, length }]) => [
+      { label: automaticField(field) ? 'Field (Druid adds it by itself)' : 'Field name', value: field },
+      choice('Data Type', entity ? `${type}, with Referenced Entity ${entity}` : type),
+      { label: 'Display Name', value: displayName },
+      { label: 'Comment', value: comment },
+      { label: 'Length', value: length?.toString() },
+      toggle('Holds Sensitive Data, and Available For Operations In Flows', sensitive),
+      toggle('Holds multilanguage records', multilingual),
+    ],
+  );
+  return { title: name, fields: [{ label: 'Entity name', value: name }, ...rows] };
+}
+
+function actionFields(label: string, actions: ActionDraft[]): SheetField[] {
+  return actions.flatMap((action) => {
+    if (typeof action === 'string') return [choice(label, `Integration ${action}`)];
+    const value = action.parameters === undefined ? undefined : JSON.stringify(action.parameters, null, 2);
+    return [choice(label, `Internal action ${action.internal}`), { label: 'Parameters', value }];
+  });
+}
+
+function linkFields(languages: string[], links: LinkDraft[] = []): SheetField[] {
+  return links.flatMap(({ when, to }) => [
+    choice('Link to step', to),
+    ...boxes(languages, 'Condition', when),
+  ]);
+}
+
+function functionFields(languages: string[], { name, description, parameters }: FunctionDraft): SheetField[] {
+  return [
+    { label: 'Function name', value: name },
+    ...boxes(languages, 'Function description', description),
+    ...parameters.flatMap((parameter) => [
+      { label: 'Parameter name', value: parameter.name },
+      choice('Type', parameter.type),
+      toggle('Is Required', parameter.required),
+      { label: 'Description', value: parameter.description },
+      { label: 'In the handler, copy the argument to', value: parameter.storeIn ?? `@${parameter.name}` },
+    ]),
+  ];
+}
+
+function stepEntries(languages: string[], step: StepDraft, handles?: string): SheetEntry[] {
+  const isAgent = step.type === 'Agent';
+  const goesOn = 'Make its reply a Message step, and draw the links below from there.';
+  const fields: SheetField[] = [
+    { label: 'Step name', value: step.name },
+    choice('Type', step.type),
+    ...boxes(languages, isAgent ? 'Instructions and Context' : 'Step message', step.message),
+    choice('Run-Agent integration', isAgent ? 'Your language model integration' : undefined),
+    ...(step.functions ?? []).flatMap((tool) => functionFields(languages, tool)),
+    { label: 'Input mapping', value: step.inputMapping },
+    toggle('Disable intent switch', step.disableIntentSwitch),
+    ...step.rows.flatMap(({ key, value }) => [
+      { label: 'Set Variables: key', value: key },
+      ...boxes(languages, 'Value', value),
+    ]),
+    ...(step.choices ?? []).flatMap((caption) => boxes(languages, 'Choice caption', caption)),
+    { label: 'Is repeater: Repeater collection', value: step.repeater },
+    choice('Subflow', step.subflow),
+    ...Object.entries(step.kept ?? {}).map(([label, value]) => ({
+      label,
+      value: JSON.stringify(value, null, 2),
+    })),
+    ...actionFields('Pre Actions', step.preActions),
+    ...actionFields('Post Actions', step.postActions),
+    choice('Exception handler', step.handler && `On. Link the new Exception step to ${step.handler}.`),
+    choice('Number of attempts', step.attempts?.toString()),
+    choice('Conversational branch', step.conversationalBranch && goesOn),
+    ...linkFields(languages, step.links),
+    choice(
+      'Link to step',
+      handles !== undefined && step.links?.length === 0 && !step.subflow ? 'Run agent' : undefined,
+    ),
+  ];
+  const hint = [handles && `Below the handler of function ${handles}.`, ...step.comments]
+    .filter(Boolean)
+    .join(' ');
+  const handlers = (step.functions ?? []).flatMap((tool) =>
+    tool.steps.flatMap((inner) => stepEntries(languages, inner, tool.name)),
+  );
+  return [{ title: step.name, hint: hint || undefined, fields }, ...handlers];
+}
+
+function flowEntries(languages: string[], flow: FlowDraft): SheetEntry[] {
+  const phrases =
+    flow.intents.length > 0 ? `Add phrases for the intent ${flow.intents.join(', ')}.` : undefined;
+  const fields = [
+    { label: 'Flow name', value: flow.name },
+    { label: 'Description', value: flow.description },
+    choice('Training phrases', phrases),
+  ];
+  return [
+    { title: `Flow ${flow.name}`, fields },
+    ...flow.steps.flatMap((step) => stepEntries(languages, step)),
+  ];
+}
+
+/** What to enter in the designer, in an order in which nothing is needed before it exists. */
+export function setupSheetOf(agent: AgentDraft): SetupSheet {
+  const { languages } = agent;
+  const general = [
+    { label: 'Name', value: agent.name },
+    choice('Languages, the default first', languages.join(', ') || undefined),
+  ];
+  const integrations = [...agent.integrations].map(
+    ([name, { description, target, request, response, hiddenFromAgent }]) => ({
+      title: name,
+      hint: target && `It has to do what ${target} does.`,
+      fields: [
+        { label: 'Name', value: name },
+        { label: 'Description', value: description },
+        choice('Request entity', request),
+        choice('Response entity', response),
+        choice('Never add to the agent’s context', hiddenFromAgent?.join(', ')),
+      ],
+    }),
+  );
+  const dialogue = [
+    choice('Set variable error severity', agent.silent ? 'Silent' : 'Raise exception'),
+    choice('Welcome', agent.welcomeFlow),
+    choice('Intent not recognized', agent.intentNotRecognizedFlow),
+    choice('Exception flow', agent.exceptionFlow),
+  ];
+  const fromHost = agent.fromHost.map((value) => ({ label: 'Field', value }));
+  return {
+    title: `Setting up ${agent.name} in Druid`,
+    notes: ['The labels follow Druid’s documentation. They have not been checked on a live tenant.'],
+    sections: [
+      { title: 'AI Agent', entries: [{ title: 'Details', fields: general }] },
+      {
+        title: 'Entities',
+        hint: 'Create them all before adding their fields, since a field can refer to another entity.',
+        entries: [...agent.entities].map(([name, entity]) => entityEntry(name, entity)),
+      },
+      {
+        title: 'Integrations',
+        hint: 'Where an agent’s function runs one, add its response to the agent’s context.',
+        entries: integrations,
+      },
+      ...agent.flows.map((flow) => ({ title: `Flow ${flow.name}`, entries: flowEntries(languages, flow) })),
+      { title: 'Dialogue management', entries: [{ title: 'AI Agent details', fields: dialogue }] },
+      {
+        title: 'Values from outside',
+        hint: 'The source got these from its host. Fill them, for instance from [[QueryParams]] or by an integration.',
+        entries: fromHost.length > 0 ? [{ title: 'Fields to fill', fields: fromHost }] : [],
+      },
+    ],
+  };
+}

@@ -1,0 +1,159 @@
+import {
+  type Bot,
+  type Expression,
+  type Field,
+  type Link,
+  moveVariables,
+  type RewriteContext,
+  type Type,
+  type Variable,
+  variable,
+} from '@botferry/core';
+import type { FieldDocument, FieldType } from '../document.ts';
+import { FIELD_TYPES } from '../field-types.ts';
+import { reservedEntityNames, SYSTEM_ERROR } from '../system-entities.ts';
+import type { Commented, EntityDraft } from './draft.ts';
+import { Names } from './names.ts';
+
+/** Holds the plain variables of a converted bot, since a local is only text and may not outlive its flow. */
+const STATE = 'State';
+
+type Slot = Pick<Field, 'type' | 'label' | 'description' | 'sensitive' | 'comments' | 'own'>;
+
+function fieldType({ type, own }: Slot): Pick<FieldDocument, 'type' | 'entity'> {
+  if (type.kind === 'record')
+    return type.record ? { type: 'Entity', entity: type.record } : { type: 'JObject' };
+  if (type.kind === 'list')
+    return type.of?.record ? { type: 'Entity List', entity: type.of.record } : { type: 'JArray' };
+  const candidates = [own?.type as FieldType, ...(Object.keys(FIELD_TYPES) as FieldType[])];
+  return { type: candidates.find((name) => FIELD_TYPES[name] === type.kind) as FieldType };
+}
+
+/** Where each variable lives in Druid's context, and the entities that this takes. */
+export class Storage {
+  readonly entities = new Map<string, EntityDraft>();
+  /** Slots that are not named after their entity. */
+  readonly slots = new Map<string, string>();
+  private readonly context: RewriteContext;
+  private readonly places = new Map<string, { reference: string; type: Type }>();
+  private readonly fieldTypes = new Map<string, Map<string, Type>>();
+  private readonly names: Names;
+  private readonly shared = new Map<string, Expression>();
+
+  constructor(bot: Bot, context: RewriteContext) {
+    this.context = context;
+    const records = bot.records.filter(({ name }) => name !== SYSTEM_ERROR || !context.samePlatform);
+    const references = new Map(bot.variables.map((node) => [node, this.ownReference(node)]));
+    const inPlace = bot.variables.filter((node) => references.get(node));
+    this.names = new Names([
+      ...reservedEntityNames(),
+      ...records.flatMap(({ name }) => [name, `${name}List`]),
+      ...inPlace.map(({ name }) => name),
+    ]);
+    const gathered = bot.variables.filter((node) => !references.get(node));
+    if (gathered.length > 0) this.gather(gathered);
+    for (const { name, fields, comments } of records) this.declareEntity(name, fields, comments);
+    for (const node of inPlace) {
+      this.places.set(node.name, { reference: references.get(node) as string, type: node.type });
+    }
+  }
+
+  /** A variable's reference, if it needs no entity to hold it. */
+  private ownReference({ name, type, own, builtIn }: Variable): string | undefined {
+    if (builtIn && name.includes('.')) return name.replace(/^[^.]+/, '[[$&]]');
+    if (own?.local && type.kind === 'text') return `@${name}`;
+    const usual = type.kind === 'list' ? type.of?.record && `${type.of.record}List` : type.record;
+    if (own?.slot && usual && usual !== name) this.slots.set(name, usual);
+    return own?.slot || usual === name ? `[[${name}]]` : undefined;
+  }
+
+  private gather(variables: Variable[]): void {
+    const state = this.names.fresh(STATE);
+    const fieldNames = new Names();
+    const moves: Link[] = [];
+    const fields = variables.map((node) => {
+      const name = fieldNames.fresh(node.name.replace(/\W/g, ''));
+      this.places.set(node.name, { reference: `[[${state}]].${name}`, type: node.type });
+      moves.push({ source: [node.name], target: [state, name] });
+      return { ...node, name };
+    });
+    this.declareEntity(state, fields);
+    moveVariables(this.context.correspondence, moves);
+  }
+
+  private declareEntity(name: string, fields: Field[], comments?: string[]): void {
+    const documents = new Map<string, FieldDocument & Commented>();
+    for (const field of fields) {
+      const document = fieldType(field);
+      if (field.type.kind === 'unknown' || document.type === 'JArray')
+        this.context.assume('json-holds-anything', field);
+      documents.set(field.name, {
+        ...document,
+        displayName: field.label,
+        comment: field.description,
+        sensitive: field.sensitive || undefined,
+        multilingual: field.type.perLanguage || undefined,
+        length: field.own?.length as number | undefined,
+        primaryKey: field.own?.primaryKey as boolean | undefined,
+        comments: field.comments,
+      });
+    }
+    this.entities.set(name, { fields: documents, comments });
+    this.fieldTypes.set(name, new Map(fields.map((field) => [field.name, field.type])));
+  }
+
+  /** The key has a space, which no variable of the bot has. */
+  private introduce(name: string, reference: string, type: Type): Expression {
+    this.places.set(` ${name}`, { reference, type });
+    this.context.correspondence.introduced.variables.push(name);
+    return variable(` ${name}`);
+  }
+
+  /** Adds an entity that the conversion needs, and gives its name and its slot. */
+  addEntity(wish: string, fields: Field[]): { name: string; slot: Expression } {
+    const name = this.names.fresh(wish);
+    this.declareEntity(name, fields);
+    return { name, slot: this.introduce(name, `[[${name}]]`, { kind: 'record', record: name }) };
+  }
+
+  /** The same place each time that it is asked for. */
+  once(key: string, make: () => Expression): Expression {
+    if (!this.shared.has(key)) this.shared.set(key, make());
+    return this.shared.get(key) as Expression;
+  }
+
+  /** The collection of an entity that was added. */
+  addList(entity: string): Expression {
+    const type: Type = { kind: 'list', of: { kind: 'record', record: entity } };
+    return this.introduce(`${entity}List`, `[[${entity}List]]`, type);
+  }
+
+  /** A local for text that is needed only until its step ends. Steps share them. */
+  local(wish: string): Expression {
+    return this.once(`@${wish}`, () => {
+      const name = this.names.fresh(wish);
+      return this.introduce(name, `@${name}`, { kind: 'text' });
+    });
+  }
+
+  reference(name: string): string {
+    return this.places.get(name)?.reference ?? `@${name}`;
+  }
+
+  /** Whether a place is an Email field, in which a step looks for an address. */
+  isRecognisedByForm(place: Expression): boolean {
+    if (place.kind !== 'member' || place.key.kind !== 'literal') return false;
+    const entity = this.entities.get(this.typeOf(place.object)?.record ?? '');
+    return entity?.fields.get(String(place.key.value))?.type === 'Email';
+  }
+
+  typeOf(value: Expression): Type | undefined {
+    if (value.kind === 'variable') return this.places.get(value.name)?.type;
+    if (value.kind === 'translation') return { kind: 'text' };
+    if (value.kind !== 'member') return undefined;
+    const owner = this.typeOf(value.object);
+    const key = value.key.kind === 'literal' ? value.key.value : undefined;
+    if (owner?.kind === 'list') return typeof key === 'string' ? undefined : owner.of;
+    return typeof key === 'string' ? this.fieldTypes.get(owner?.record ?? '')?.get(key) : undefined;
+  }
+}

@@ -1,0 +1,101 @@
+import {
+  type Bot,
+  type Flow,
+  fileNameFor,
+  type OutputFile,
+  printSetupSheet,
+  type RewriteContext,
+  visitStatements,
+} from '@botferry/core';
+import { createPrinter } from '@botferry/javascript';
+import { connectActions } from './calls.ts';
+import { druidPrintDialect } from './dialect.ts';
+import type { AgentDraft, FlowDraft } from './draft.ts';
+import { Names } from './names.ts';
+import { printAgent } from './print-agent.ts';
+import { setupSheetOf } from './setup-sheet.ts';
+import { writeSteps } from './steps.ts';
+import { Storage } from './storage.ts';
+import type { Writing } from './writing.ts';
+
+function startWriting(bot: Bot, context: RewriteContext): Writing {
+  const storage = new Storage(bot, context);
+  const writing: Writing = {
+    bot,
+    context,
+    storage,
+    printer: createPrinter(
+      bot,
+      druidPrintDialect(storage, () => writing),
+    ),
+    silent: bot.own?.silent === true,
+    hasIntents: bot.flows.some(({ triggers }) => triggers.some(({ on }) => on === 'intent')),
+    integrations: new Map(),
+    connections: new Map(),
+    node: bot,
+    swallowing: false,
+  };
+  return writing;
+}
+
+function writeFlow(writing: Writing, flow: Flow): FlowDraft {
+  return {
+    name: flow.name,
+    description: flow.description ?? flow.label,
+    comments: flow.comments,
+    intents: flow.triggers.flatMap(({ on, name }) => (on === 'intent' && name !== undefined ? [name] : [])),
+    kept: flow.own ?? {},
+    steps: writeSteps(writing, flow),
+  };
+}
+
+/** The reader puts a flow of its own before the exception flow, for what the engine does there. */
+function exceptionFlowOf({ flows, failure }: Bot): string | undefined {
+  let name = failure?.flow;
+  const engine = flows.find((flow) => flow.name === name && flow.own?.engine);
+  visitStatements(engine?.body ?? [], (node) => {
+    if (node.kind === 'goto' && node.flow !== undefined) name = node.flow;
+  });
+  return name;
+}
+
+function draftAgent(bot: Bot, context: RewriteContext): AgentDraft {
+  const writing = startWriting(bot, context);
+  connectActions(writing);
+  const startedBy = (on: string): string | undefined =>
+    bot.flows.find(({ triggers }) => triggers.some((trigger) => trigger.on === on))?.name;
+  const flows = bot.flows.filter(({ own }) => !own?.engine).map((flow) => writeFlow(writing, flow));
+  let intentNotRecognizedFlow = startedBy('message');
+  if (intentNotRecognizedFlow === undefined) {
+    intentNotRecognizedFlow = new Names(flows.map(({ name }) => name)).fresh('NotRecognized');
+    flows.push(writeFlow(writing, { name: intentNotRecognizedFlow, triggers: [], body: [] }));
+  }
+  for (const name of ['unset-is-null', 'empty-slot-reads-null', 'stores-convert']) context.assume(name);
+  const { storage } = writing;
+  const external = bot.variables.filter(({ writers, builtIn }) => writers.includes('host') && !builtIn);
+  return {
+    name: bot.name,
+    description: bot.description,
+    comments: bot.comments,
+    languages: bot.languages,
+    silent: writing.silent,
+    welcomeFlow: startedBy('greeting'),
+    intentNotRecognizedFlow,
+    exceptionFlow: exceptionFlowOf(bot),
+    entities: storage.entities,
+    slots: storage.slots,
+    integrations: writing.integrations,
+    flows,
+    fromHost: external.map(({ name }) => storage.reference(name)),
+  };
+}
+
+/** Prints a model that conforms to Druid's profile: the document, and the sheet from which to enter it. */
+export function writeDruid(bot: Bot, context: RewriteContext): OutputFile[] {
+  const agent = draftAgent(bot, context);
+  const name = fileNameFor(bot.name);
+  return [
+    { path: `${name}.druid.yaml`, text: printAgent(agent) },
+    { path: `${name}.setup.html`, text: printSetupSheet(setupSheetOf(agent)) },
+  ];
+}
