@@ -1,0 +1,85 @@
+import { join } from 'node:path';
+import {
+  type Adapter,
+  type Bot,
+  checkBot,
+  convertBot,
+  detectBots,
+  loadProgram,
+  migrate,
+  readBot,
+  type SourceFile,
+  startConversation,
+} from '@botferry/core';
+import { renderReport } from '@botferry/report';
+import { ROOT, readTree } from '../shared/files.ts';
+import { PLATFORMS } from '../shared/platforms.ts';
+import { printTable } from '../shared/table.ts';
+import { COMMAND, duration, timeCall, timeProcess, within } from './timing.ts';
+
+const FIRST_EXAMPLES = [
+  'car-hire.druid.yaml',
+  'returns-desk.agent',
+  'parcel-desk.knovvu.yaml',
+  'table-booking.iostack.yaml',
+];
+
+/** Agent Script is the usual destination. */
+export const usualTarget = (source: string): string => (source.includes('agent') ? 'druid' : 'agentscript');
+
+export async function againstBareNode(scratch: string): Promise<string[][]> {
+  const bare = await timeProcess(['-e', '0'], 21);
+  const rows: string[][] = [];
+  for (const name of FIRST_EXAMPLES) {
+    const args = [
+      COMMAND,
+      'convert',
+      join(ROOT, 'examples', name),
+      '--to',
+      usualTarget(name),
+      '--out',
+      scratch,
+    ];
+    rows.push(
+      within(
+        `\`convert\` ${name}, verified and written`,
+        '`node -e 0`',
+        bare,
+        await timeProcess(args, 11),
+        6,
+      ),
+    );
+  }
+  return rows;
+}
+
+async function libraryRow(path: string, adapter: Adapter, files: SourceFile[]): Promise<string[]> {
+  const target = PLATFORMS.find(({ name }) => name === usualTarget(adapter.name)) as Adapter;
+  const read = (): Bot => readBot(adapter, files).bot as Bot;
+  const bot = read();
+  const migration = await migrate({ adapter, files, bot, findings: [] }, target);
+  const program = await loadProgram(bot, adapter);
+  // Analyses are remembered for each model, so the calls that use them get a fresh one, and include its reading.
+  const calls = [
+    read,
+    () => checkBot(bot, adapter),
+    () => convertBot(read(), target),
+    () => migrate({ adapter, files, bot: read(), findings: [] }, target),
+    () => renderReport(migration),
+    () => startConversation(program, { sandbox: true }).send('hello'),
+  ];
+  const row = [path, String(migration.conversion.items.length)];
+  for (const call of calls) row.push(duration(await timeCall(call, 5, 3)));
+  return row;
+}
+
+export async function printLibraryCalls(): Promise<void> {
+  const rows: string[][] = [];
+  for (const { path, adapter, files } of detectBots(readTree(join(ROOT, 'examples')), PLATFORMS))
+    rows.push(await libraryRow(path, adapter, files));
+  printTable(
+    'Library calls, warm',
+    ['Bot', 'Items', 'Read', 'Check', 'Read and convert', 'The same, verified', 'Report', 'First turn'],
+    rows,
+  );
+}
