@@ -10,6 +10,8 @@ import { ASSUMPTIONS } from './assumptions.ts';
 import { findReferences } from './find-references.ts';
 import { profile } from './profile.ts';
 import { readKnovvu } from './read/read-project.ts';
+import { passes } from './write/passes.ts';
+import { writeKnovvu } from './write/write-project.ts';
 
 export const knovvu: Adapter = {
   name: 'knovvu',
@@ -20,6 +22,8 @@ export const knovvu: Adapter = {
   assumptions: ASSUMPTIONS,
   detect: (files) => detectDocuments(files, 'knovvu'),
   read: (files) => readKnovvu(chooseDocument(files, 'knovvu')),
+  write: writeKnovvu,
+  passes,
   engines: scriptEngines,
   findReferences,
 };

@@ -54,6 +54,7 @@ export const profile: Profile = {
     keepsOwnForm: true,
     triggers: ['intent'],
     calls: 'plain',
+    endsFlows: false,
     ask: { expects: ['text'], features: [] },
     model: { prepares: 'text', toolBodies: 'flows' },
   },

@@ -1,0 +1,142 @@
+import {
+  type Bot,
+  type Flow,
+  mapBodies,
+  mapStatements,
+  type RewriteContext,
+  renameInResult,
+  type Statement,
+  type Step,
+  someStatement,
+  variable,
+} from '@botferry/core';
+
+const MAIN = 'Main';
+
+const step = (name: string, body: Statement[]): Step => ({ kind: 'step', name, body, implied: true });
+const flowOf = (name: string, body: Statement[]): Flow => ({ name, triggers: [], body, implied: true });
+const intentsOf = (flow: Flow): string[] =>
+  flow.triggers.flatMap(({ on, name }) => (on === 'intent' && name !== undefined ? [name] : []));
+
+function namer(names: string[]): (wish: string) => string {
+  const taken = new Set(names.map((name) => name.toLowerCase()));
+  return (wish) => {
+    let name = wish;
+    for (let count = 2; taken.has(name.toLowerCase()); count++) name = `${wish}${count}`;
+    taken.add(name.toLowerCase());
+    return name;
+  };
+}
+
+function renameFlows(bot: Bot, names: Map<string, string>, context: RewriteContext): Bot {
+  if (names.size === 0) return bot;
+  renameInResult(context.correspondence, { states: names });
+  const renamed = (name: string): string => names.get(name) ?? name;
+  const moved = mapBodies(bot, (block) =>
+    mapStatements(block, (node) =>
+      'flow' in node && names.has(node.flow ?? '') ? { ...node, flow: renamed(node.flow ?? '') } : node,
+    ),
+  );
+  return { ...moved, flows: moved.flows.map((flow) => ({ ...flow, name: renamed(flow.name) })) };
+}
+
+/** An action flow serves one intent, so further ones get a flow that passes the conversation on. */
+function asActionFlows(flow: Flow, fresh: (wish: string) => string): Flow[] {
+  const [intent, ...more] = intentsOf(flow);
+  if (intent === undefined) return [flow];
+  const passing = more.map((name) => ({
+    ...flowOf(fresh(name), [{ kind: 'goto', flow: flow.name, implied: true }]),
+    own: { intent: name },
+  }));
+  return [{ ...flow, own: { intent } }, ...passing];
+}
+
+/** Runs a flow as each later message arrives. */
+function afterEachInput(flows: Flow[], called: string): Flow[] {
+  const follow = (node: Statement): Statement[] =>
+    node.kind === 'ask' || node.kind === 'wait'
+      ? [node, { kind: 'callFlow', flow: called, implied: true }]
+      : [node];
+  return flows.map((flow) => ({ ...flow, body: mapStatements(flow.body, follow) }));
+}
+
+/** A Virtual Agent node without action flows only fills the intent's variables. */
+function recognition(bot: Bot, context: RewriteContext): Statement[] {
+  const used = bot.variables.find(
+    ({ builtIn, role }) => builtIn && (role === 'intent' || role === 'confidence'),
+  );
+  if (!used) return [];
+  context.assume('knovvu-virtual-agent', used);
+  return [{ ...step('RecogniseIntent', []), own: { type: 'Virtual Agent', intents: [] } }];
+}
+
+/** Goes on to the step `rest` if no action flow ran. */
+function dispatch(name: string, rest: string): Statement[] {
+  const choice: Statement = {
+    kind: 'if',
+    branches: [],
+    otherwise: [{ kind: 'goto', step: rest, implied: true }],
+    implied: true,
+  };
+  return [
+    { ...step(name, [choice, { kind: 'return', implied: true }]), own: { type: 'Virtual Agent' } },
+    step(rest, []),
+  ];
+}
+
+/**
+ * Every message enters by Main, which takes in the host's values and lets a Virtual Agent choose an action flow.
+ * A message flow that other flows lead back to stays apart from Main, so that they do not go through all that again.
+ */
+export function arrangeMain(given: Bot, intake: Statement[], context: RewriteContext): Bot {
+  const fresh = namer([MAIN, ...given.flows.map(({ name }) => name)]);
+  const first = given.flows.find(({ triggers }) => triggers.some(({ on }) => on === 'message'));
+  const leadsBack = (flow: Flow): boolean =>
+    someStatement(flow.body, (node) => 'flow' in node && node.flow === first?.name);
+  const isMain =
+    first &&
+    intentsOf(first).length === 0 &&
+    (context.source.flows.some(({ main }) => main) || !given.flows.some(leadsBack));
+  const names = new Map<string, string>();
+  for (const flow of given.flows) {
+    if (isMain && flow === first) {
+      if (flow.name !== MAIN) names.set(flow.name, MAIN);
+    } else if (flow.name.toLowerCase() === MAIN.toLowerCase()) names.set(flow.name, fresh('Start'));
+  }
+  const bot = renameFlows(given, names, context);
+
+  const arrival = [...intake, ...recognition(bot, context)];
+  const waits =
+    arrival.length > 0 &&
+    bot.flows.some(({ body }) => someStatement(body, ({ kind }) => kind === 'ask' || kind === 'wait'));
+  const onMessage = waits ? [flowOf(fresh('OnMessage'), arrival)] : [];
+  const flows = (onMessage[0] ? afterEachInput(bot.flows, onMessage[0].name) : bot.flows).flatMap((flow) =>
+    asActionFlows(flow, fresh),
+  );
+  const goOn: Statement[] = first
+    ? [{ kind: 'goto', flow: names.get(first.name) ?? first.name, implied: true }]
+    : [];
+  const main = flows.find(({ name }) => name === MAIN) ?? flowOf(MAIN, goOn);
+  const freshStep = namer(main.body.flatMap((node) => (node.kind === 'step' ? [node.name] : [])));
+  const hasIntents = flows.some(({ own }) => own?.intent !== undefined);
+  if (hasIntents) context.assume('knovvu-virtual-agent');
+  const body: Statement[] = [
+    ...bot.variables
+      .filter(({ lifetime, builtIn }) => lifetime === 'pass' && !builtIn)
+      .map(({ name }): Statement => ({ kind: 'clear', target: variable(name), implied: true })),
+    ...(onMessage[0] ? [{ kind: 'callFlow', flow: onMessage[0].name, implied: true } as const] : arrival),
+    ...(hasIntents ? dispatch(freshStep('ChooseIntent'), freshStep('NoIntent')) : []),
+    ...main.body,
+  ];
+  const others = flows
+    .filter((flow) => flow !== main)
+    .map((flow) => ({
+      ...flow,
+      main: undefined,
+      triggers: flow.triggers.filter(({ on }) => on !== 'message'),
+    }));
+  return {
+    ...bot,
+    flows: [{ ...main, main: true, triggers: [{ on: 'message' }], body }, ...others, ...onMessage],
+  };
+}

@@ -1,0 +1,142 @@
+import {
+  type Bot,
+  block,
+  codeText,
+  commented,
+  type Flow,
+  fileNameFor,
+  inline,
+  type OutputFile,
+  type Printable,
+  printDocument,
+  printSetupSheet,
+  type RewriteContext,
+} from '@botferry/core';
+import type { FlowNode } from '../document.ts';
+import { DEFAULT_ACTIVITY, kindOf } from '../read/scope.ts';
+import { mustBeginUnset } from './empty-values.ts';
+import type { WrittenNode } from './graph.ts';
+import { setupSheet } from './setup-sheet.ts';
+import { createSyntax, isDynamic } from './syntax.ts';
+import { type Writer, writeFlow } from './write-flow.ts';
+
+export interface WrittenFlow {
+  name: string;
+  description?: string;
+  intent?: string;
+  entities: string[];
+  comments?: string[];
+  nodes: WrittenNode[];
+}
+
+/** All that goes into the designer. The document and the set-up sheet are two views of it. */
+export interface Project {
+  name: string;
+  description?: string;
+  language?: string;
+  activity: string;
+  dynamic: { key: string; value: string; comments: string[] }[];
+  projectEntities: string[];
+  flows: WrittenFlow[];
+}
+
+const HEADER = [
+  "The layout of this file is Botferry's own, and Knovvu cannot import it.",
+  'Enter it in the designer from the set-up sheet beside it.',
+];
+
+function dynamicVariables(bot: Bot, { syntax, context }: Writer): Project['dynamic'] {
+  const unset = context.samePlatform || context.source.absentIsNull ? new Set() : mustBeginUnset(bot);
+  return bot.variables.filter(isDynamic).flatMap((node) => {
+    if (node.own?.undeclared) return [];
+    const isUnset = unset.has(node.name) || (context.samePlatform && !node.own?.slot);
+    const value = syntax.value(node) ?? (isUnset ? 'undefined' : 'null');
+    if (value !== 'null') context.assume(node.bound ? 'knovvu-activity' : 'knovvu-empty-value', node);
+    const wording = [node.description ?? node.label ?? []].flat();
+    return [{ key: node.name, value, comments: [...(node.comments ?? []), ...wording] }];
+  });
+}
+
+function projectOf(bot: Bot, context: RewriteContext): Project {
+  const writer: Writer = {
+    syntax: createSyntax(bot, context),
+    context,
+    actions: new Map(bot.actions.map((action) => [action.name, action])),
+  };
+  const renamed = new Map(
+    context.correspondence.variables.map(({ source, target }) => [source.join('.'), target.join('.')]),
+  );
+  const written = (flow: Flow): WrittenFlow => ({
+    name: flow.name,
+    description: flow.description,
+    intent: flow.own?.intent as string | undefined,
+    entities: ((flow.own?.entities ?? []) as string[]).map((name) => renamed.get(name) ?? name),
+    comments: flow.comments,
+    nodes: writeFlow(writer, flow),
+  });
+  return {
+    name: bot.name,
+    description: bot.description,
+    language: bot.languages[0],
+    activity: String(bot.own?.activity ?? DEFAULT_ACTIVITY),
+    dynamic: dynamicVariables(bot, writer),
+    projectEntities: bot.variables.filter((node) => kindOf(node) === 'projectEntity').map(({ name }) => name),
+    flows: bot.flows.toSorted((a, b) => Number(b.main ?? false) - Number(a.main ?? false)).map(written),
+  };
+}
+
+const list = (items: string[] | undefined): Printable => (items?.length ? inline(items) : undefined);
+
+function styled(node: FlowNode): Printable {
+  switch (node.type) {
+    case 'Variable':
+      return { ...node, operation: block(node.operation) };
+    case 'Code':
+      return { ...node, code: block(node.code) };
+    case 'Condition':
+      return { ...node, branches: node.branches.map(({ when, to }) => ({ when: codeText(when), to })) };
+    case 'Virtual Agent':
+      return { ...node, intents: node.intents && inline(node.intents) };
+    case 'AI Agent':
+      return { ...node, instructions: block(node.instructions) };
+    default:
+      return node;
+  }
+}
+
+function printDynamic(dynamic: Project['dynamic']): Printable {
+  if (dynamic.length === 0) return undefined;
+  return new Map(dynamic.map(({ key, value, comments }) => [key, commented(codeText(value), comments)]));
+}
+
+function printProject(project: Project, comments: string[] = []): string {
+  const document = {
+    platform: 'knovvu',
+    name: project.name,
+    description: project.description,
+    language: project.language,
+    activityName: project.activity === DEFAULT_ACTIVITY ? undefined : project.activity,
+    dynamicVariables: printDynamic(project.dynamic),
+    projectEntities: list(project.projectEntities),
+    flows: project.flows.map(({ comments: above, entities, nodes, ...flow }) =>
+      commented(
+        {
+          ...flow,
+          entities: list(entities),
+          nodes: nodes.map((one) => commented(styled(one.node), one.comments)),
+        },
+        above,
+      ),
+    ),
+  };
+  return printDocument(document, [...HEADER, ...comments]);
+}
+
+export function writeKnovvu(bot: Bot, context: RewriteContext): OutputFile[] {
+  const project = projectOf(bot, context);
+  const name = fileNameFor(bot.name);
+  return [
+    { path: `${name}.knovvu.yaml`, text: printProject(project, bot.comments) },
+    { path: `${name}.setup.html`, text: printSetupSheet(setupSheet(project)) },
+  ];
+}
