@@ -8,6 +8,7 @@ import {
   member,
   type Order,
   type Over,
+  pathOf,
   type TruthRule,
   truthy,
 } from '@botferry/core';
@@ -17,7 +18,7 @@ import { callCore, callHelper, callLibrary } from './functions.ts';
 import { asValue, type Reached, reachKey, reachName } from './memory.ts';
 import { report, type Scope, unsupported } from './reading.ts';
 import { callSpecial } from './special-functions.ts';
-import { negate, orFalse } from './swallow.ts';
+import { guardsOf, negate, orFalse, unlessFailing } from './swallow.ts';
 import { callTemplate } from './templates.ts';
 
 type Call = Extract<Syntax, { kind: 'call' }>;
@@ -57,9 +58,14 @@ export function readExpression(tree: Syntax, scope: Scope): Expression {
 
 /** The expression as a test in which a failure counts as false. */
 export function readTest(tree: Syntax, scope: Scope, rule: TruthRule = 'absent'): Expression {
-  const test = truthy(readExpression(tree, scope), rule);
-  return scope.trusted ? test : orFalse(test, scope);
+  return guard(asTest(readExpression(tree, scope), rule), scope);
 }
+
+const plainTests = new WeakMap<Expression, Expression>();
+const guard = (test: Expression, scope: Scope): Expression => (scope.trusted ? test : orFalse(test, scope));
+
+export const asTest = (value: Expression, rule: TruthRule): Expression =>
+  plainTests.get(value) ?? truthy(value, rule);
 
 /** `inPath`: Composer looks a whole path up at once, so an index before a dot never fails. */
 export function reach(tree: Syntax, scope: Scope, inPath = false): Reached {
@@ -126,7 +132,22 @@ function readLogic(name: string, args: Syntax[], scope: Scope): Expression | und
   const [first, second, third] = args;
   if (!first) return undefined;
   if (name === '&&') return all(...args.map((arg) => readTest(arg, scope)));
-  if (name === '||') return any(...args.map((arg) => readTest(arg, scope)));
+  if (name === '||') {
+    const last = readExpression(args.at(-1) ?? first, scope);
+    const test = any(
+      ...args.slice(0, -1).map((arg) => readTest(arg, scope)),
+      guard(asTest(last, 'absent'), scope),
+    );
+    if (last.kind !== 'variable' && last.kind !== 'member') return test;
+    // Where nothing holds, the value is the last operand's: false, or nothing.
+    const value = choose(
+      test,
+      literal(true),
+      choose(guard(equal(last, literal(null)), scope), literal(), literal(false)),
+    );
+    plainTests.set(value, test);
+    return value;
+  }
   if (name === '!' && !second) return negate(readTest(first, scope));
   if (name !== 'if' || !second || !third) return undefined;
   return choose(readTest(first, scope), readExpression(second, scope), readExpression(third, scope));
@@ -150,9 +171,16 @@ function readIteration(
     items.kind === 'list' ||
     items.kind === 'over' ||
     (items.kind === 'variable' && scope.reading.facts.lists.has(items.name));
-  // Filtering a record gives a record, which the model cannot build; it fails instead.
-  const elements = isList || operation === 'filter' ? items : callHelper('elements', [items], scope);
-  return { kind: 'over', operation, list: elements, item: iterator.name, body };
+  // Filtering a record gives a record, for which the source is read twice. Only a path is cheap enough for that.
+  const mayBeRecord = !isList && (operation !== 'filter' || pathOf(items) !== undefined);
+  const over: Expression = {
+    kind: 'over',
+    operation,
+    list: mayBeRecord ? callHelper('elements', [items], scope) : items,
+    item: iterator.name,
+    body,
+  };
+  return mayBeRecord && operation === 'filter' ? callHelper('sameKind', [items, over], scope) : over;
 }
 
 const isText = (value: Expression): boolean =>
@@ -162,17 +190,37 @@ function readOperator(name: string, args: Expression[], scope: Scope): Expressio
   if (name === 'createArray') return list(args);
   const [left, right] = args;
   if (!left) return undefined;
-  const compared = (test: Expression): Expression => (scope.trusted ? test : orFalse(test, scope, args));
-  if (name === 'exists' && !right) return compared(isPresent(left));
-  if (name === '??') return args.reduce(orElse);
+  const compared = (build: (a: Expression, b: Expression) => Expression): Expression =>
+    scope.trusted
+      ? build(left, right ?? left)
+      : unlessFailing(args, scope, ([a = left, b = a]) => build(a, b));
+  if (name === 'exists' && !right) return compared(isPresent);
+  if (
+    /^(?:bool|empty|contains)$/.test(name) &&
+    !scope.trusted &&
+    args.length === (name === 'contains' ? 2 : 1)
+  ) {
+    return unlessFailing(args, scope, (operands) => callLibrary(name, operands, scope) ?? left);
+  }
+  // Composer computes every argument of `coalesce`, so one that is not needed can still fail.
+  if (name === '??')
+    return args.reduce((a, b) =>
+      scope.trusted || guardsOf([b])?.length === 0 ? orElse(a, b) : callHelper('either', [a, b], scope),
+    );
   if (name === '&') {
     if (args.slice(0, 2).some(isText)) return text(args, BLANK_PRINT);
     return args.reduce((joined, next) => callHelper('concatenate', [joined, next], scope));
   }
   if (!right) return undefined;
-  if (name === '==' || name === '!=') return compared(equal(left, right, name));
+  if (name === '==' || name === '!=') return compared((a, b) => equal(a, b, name));
   if (/^[<>]=?$/.test(name))
-    return compared({ kind: 'order', operator: name as Order['operator'], left, right, rule: 'lenient' });
+    return compared((a, b) => ({
+      kind: 'order',
+      operator: name as Order['operator'],
+      left: a,
+      right: b,
+      rule: 'lenient',
+    }));
   if (!/^[-+*/%^]$/.test(name)) return undefined;
   const operator = (name === '^' ? '**' : name) as Arithmetic['operator'];
   return args.reduce((a, b) => ({ kind: 'arithmetic', operator, left: a, right: b, rule: 'whole' }));

@@ -68,7 +68,10 @@ function canInline({ parameters }: Routine, body: Expression, args: Expression[]
   visitExpression(body, (node) => {
     if (node.kind === 'local') uses.set(node.name, (uses.get(node.name) ?? 0) + 1);
     iterates ||= node.kind === 'over';
-    branches ||= node.kind === 'conditional' || node.kind === 'logical';
+    branches ||=
+      node.kind === 'conditional' ||
+      node.kind === 'logical' ||
+      (node.kind === 'coalesce' && node.right.kind !== 'literal');
   });
   if (iterates && args.some((arg) => someExpression(arg, (node) => node.kind === 'local'))) return false;
   return args.every(

@@ -14,7 +14,8 @@ const otherwiseFail = (test: string, body: string, wanted: string): Definition =
   safe: test,
 });
 const onList = (body: string): Definition => otherwiseFail('isArray(a)', body, 'a list');
-const shifted = (milliseconds: number): string => `core.isoDate(instant(a) + whole(b) * ${milliseconds})`;
+const shifted = (milliseconds: number): string =>
+  `core.isoDate(instant(a) + core.floor(number(b)) * ${milliseconds})`;
 const TICKS_AT_1970 = '621355968000000000';
 
 /** Composer's functions by `name/arity`, as Microsoft's JavaScript runtime computes them. */
@@ -26,23 +27,23 @@ export function defineLibrary(): Map<string, Definition | string> {
       'isArray/1': total('core.isList(a)'),
       'isInteger/1': total('core.isInteger(a)'),
       'isFloat/1': total('isNumber(a) && !isInteger(a)'),
-      'isObject/1': total("a != null && core.typeOf(a) == 'object' && !isArray(a)"),
+      'isObject/1': total("a != null && core.typeOf(a) == 'object'"),
       'isDateTime/1': total(
         "isString(a) && core.matches(a, '^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}[.][0-9]{3}Z$', '')",
       ),
 
       'string/1': total('if(isNumber(a), grouped(a), `${a}`)'),
       'int/1': numeric({
-        body: 'if(isString(a), parsed(core.parseInt(a)), if(isNumber(a), core.trunc(a), undefined))',
+        body: 'if(isString(a) || isNumber(a), parsed(core.parseInt(a)), undefined)',
         safe: "!isString(a) || core.matches(a, '^\\\\s*[-+]?[0-9]', '')",
       }),
       'float/1': numeric({
         body: 'if(isString(a), parsed(core.parseFloat(a)), if(isNumber(a), a, undefined))',
       }),
-      'bool/1': total("if(isNumber(a), a != 0, !(isString(a) && core.matches(a, 'false', 'i')) && a)"),
-      'json/1': 'core.fromJson(a)',
+      'bool/1': total("if(isNumber(a), a != 0, a && !core.matches(`${a}`, 'false', 'i'))"),
+      'json/1': "core.fromJson(if(isString(a), a, core.fail('Expected text.')))",
       'jsonStringify/1': 'core.toJson(a)',
-      'uriComponent/1': 'core.encodeUri(a)',
+      'uriComponent/1': "core.encodeUri(if(isString(a), a, core.fail('Expected text.')))",
 
       'length/1': numeric(onText('core.size(asText(a))')),
       'toUpper/1': onText("core.upper(a ?? '')"),
@@ -52,10 +53,10 @@ export function defineLibrary(): Map<string, Definition | string> {
       'titleCase/1': onText(
         "core.join(foreach(core.splitPattern(toLower(a), '(\\\\w\\\\S*)', ''), word, if(core.matches(word, '^\\\\w', ''), sentenceCase(word), word)), '')",
       ),
-      'startsWith/2': "core.startsWith(a ?? '', b ?? '')",
-      'endsWith/2': "core.endsWith(a ?? '', b ?? '')",
+      'startsWith/2': "core.startsWith(a ?? '', asText(b))",
+      'endsWith/2': "core.endsWith(a ?? '', asText(b))",
       'split/1': "core.split(a ?? '', '')",
-      'split/2': "core.split(a ?? '', b ?? '')",
+      'split/2': "core.split(a ?? '', asText(b))",
       'replace/3': otherwiseFail(
         'length(b) > 0',
         "core.join(core.split(a ?? '', b), asText(c))",
@@ -68,7 +69,7 @@ export function defineLibrary(): Map<string, Definition | string> {
         body: 'if(isArray(a), core.indexOf(a, b), core.indexOf(asText(a), asText(b)))',
       }),
       'lastIndexOf/2': numeric({
-        body: 'if(isArray(a), core.lastIndexOf(a, b), core.lastIndexOf(asText(a), asText(b)))',
+        body: 'if(isArray(a), core.lastIndexOf(a, b), if(length(b) == 0, core.larger(length(a) - 1, 0), core.lastIndexOf(asText(a), b)))',
       }),
       'countWord/1': numeric(onText("core.size(core.splitPattern(trim(a), '\\\\s+', ''))")),
       'addOrdinal/1':
@@ -76,9 +77,9 @@ export function defineLibrary(): Map<string, Definition | string> {
       'EOL/0': total("'\\n'"),
 
       'count/1': numeric({ body: 'if(isString(a), core.size(a), core.length(a))', safe: 'isContainer(a)' }),
-      'empty/1': total("a == null || a == '' || (isArray(a) || isObject(a)) && core.length(a) == 0"),
+      'empty/1': total("a == null || a == '' || (isArray(a) || isRecord(a)) && core.length(a) == 0"),
       'contains/2': total(
-        "if(isString(a) && isString(b), core.includes(a, b), if(isArray(a), any(a, item, item == b), isString(b) && isObject(a) && core.typeOf(a[b]) != 'undefined'))",
+        "if(isString(a) && isString(b), core.includes(a, b), if(isArray(a), any(a, item, item == b), isString(b) && isRecord(a) && core.typeOf(a[b]) != 'undefined'))",
       ),
       'first/1': total(
         'if((isArray(a) || isString(a)) && core.size(a) > 0, if(isArray(a), a[0], core.charAt(a, 0)), undefined)',
@@ -86,8 +87,10 @@ export function defineLibrary(): Map<string, Definition | string> {
       'last/1': total(
         'if((isArray(a) || isString(a)) && core.size(a) > 0, if(isArray(a), a[core.size(a) - 1], core.slice(a, -1)), undefined)',
       ),
-      'join/2': { body: 'core.join(a, `${b}`)', safe: 'isArray(a)' },
-      'join/3': onList('if(core.size(a) < 3, join(a, c), `${join(core.slice(a, 0, -1), b)}${c}${last(a)}`)'),
+      'join/2': { body: 'core.join(a, b)', safe: 'isArray(a)' },
+      'join/3': onList(
+        'if(core.size(a) < 3, join(a, c), core.concat(core.concat(join(core.slice(a, 0, -1), b), c), last(a)))',
+      ),
       'take/2': 'core.slice(a, 0, core.larger(whole(b), 0))',
       'skip/2': onList('core.slice(a, core.larger(whole(b), 0))').body,
       'subArray/2': 'subArray(a, b, count(a))',
@@ -98,32 +101,44 @@ export function defineLibrary(): Map<string, Definition | string> {
       ),
       'reverse/1': "if(isString(a), core.join(core.reverse(core.split(a, '')), ''), core.reverse(a))",
       'indicesAndValues/1':
-        "foreach(core.keys(if(isArray(a) || isObject(a), a, core.fail('Expected a list or a record.'))), key, if(isArray(a), {index: core.toNumber(key), value: a[core.toNumber(key)]}, {index: key, value: a[key]}))",
+        "foreach(core.keys(if(isArray(a) || isRecord(a), a, core.fail('Expected a list or a record.'))), key, if(isArray(a), {index: core.toNumber(key), value: a[core.toNumber(key)]}, {index: key, value: a[key]}))",
       'unique/1': onList(
-        'foreach(where(indicesAndValues(a), entry, isArray(entry.value) || isObject(entry.value) || core.indexOf(a, entry.value) == entry.index), entry, entry.value)',
+        'foreach(where(indicesAndValues(a), entry, isArray(entry.value) || isRecord(entry.value) || core.indexOf(a, entry.value) == entry.index), entry, entry.value)',
       ),
-      'union/2': 'unique(core.concat(a, b))',
-      'intersection/2': 'unique(where(a, item, core.includes(b, item)))',
+      'union/2': 'unique(core.concat(list(a), list(b)))',
+      'intersection/2':
+        'unique(first(foreach([list(b)], other, where(a, item, core.includes(other, item)))))',
       'flatten/1': 'flatten(a, 100)',
-      'flatten/2': onList(
-        'if(count(a) == 0, a, core.concat(if(isArray(a[0]), if(b > 1, flatten(a[0], b - 1), a[0]), [a[0]]), flatten(core.slice(a, 1), b)))',
-      ).body,
+      'flatten/2':
+        "if(isNumber(b) && b > 1 && any(a, item, isArray(item)), flatten(flatten(a, 1), b - 1), core.fromJson(`[${core.join(where(foreach(a, item, if(isArray(item), core.slice(core.toJson(item), 1, -1), core.toJson(item ?? null))), part, part != ''), ',')}]`))",
       'range/2':
-        "if(b > 0, foreach(core.keys(core.split(core.repeat(' ', b), '')), key, whole(a) + core.toNumber(key)), core.fail('Expected a count above zero.'))",
-      'sum/1': numeric({ body: 'if(count(a) == 1, a[0] * 1, a[0] * 1 + sum(core.slice(a, 1)))' }),
+        "if(whole(b) > 0, foreach(core.keys(core.split(core.repeat(' ', b), '')), key, whole(a) + core.toNumber(key)), core.fail('Expected a count above zero.'))",
+      'sum/1': numeric({
+        body: 'if(count(list(a)) < 2, number(a[0]), sum(core.slice(a, 0, count(a) / 2)) + sum(core.slice(a, count(a) / 2)))',
+      }),
       'average/1': numeric({ body: 'core.divide(sum(a), count(a))' }),
-      'getProperty/2': total('if(isObject(a) && isString(b), a[b], undefined)'),
+      'getProperty/2': {
+        body: 'if(isRecord(a), a[`${core.required(b)}`], if(isInteger(core.required(b)) && isContainer(a) && b >= 0 && b < core.size(a), first(core.slice(a, b)), undefined))',
+      },
 
-      'min/1': numeric({ body: 'core.min(if(isArray(a), a, [a])) * 1' }),
-      'max/1': numeric({ body: 'core.max(if(isArray(a), a, [a])) * 1' }),
+      'min/1': numeric({
+        body: 'if(a == [], 10 ^ 400, core.min(foreach(if(isArray(a), a, [a]), item, number(item))))',
+      }),
+      'max/1': numeric({
+        body: 'if(a == [], 0 - 10 ^ 400, core.max(foreach(if(isArray(a), a, [a]), item, number(item))))',
+      }),
       'min/2': numeric({ body: 'core.smaller(min(a), min(b))' }),
       'max/2': numeric({ body: 'core.larger(max(a), max(b))' }),
-      'round/1': numeric({ body: 'core.round(a)' }),
-      'round/2': numeric({ body: 'core.divide(core.round(a * 10 ^ b), 10 ^ b)' }),
-      'floor/1': numeric({ body: 'core.floor(a)' }),
-      'ceiling/1': numeric({ body: 'core.ceil(a)' }),
-      'abs/1': numeric({ body: 'core.abs(a)' }),
-      'sqrt/1': numeric({ body: "if(a < 0, core.fail('Expected no negative number.'), core.sqrt(a))" }),
+      'round/1': numeric({ body: 'core.round(number(a))' }),
+      'round/2': numeric({
+        body: "if(whole(b) >= 0 && b <= 15, core.divide(core.round(a * 10 ^ b), 10 ^ b), core.fail('Expected from 0 to 15 digits.'))",
+      }),
+      'floor/1': numeric({ body: 'core.floor(number(a))' }),
+      'ceiling/1': numeric({ body: 'core.ceil(number(a))' }),
+      'abs/1': numeric({ body: 'core.abs(number(a))' }),
+      'sqrt/1': numeric({
+        body: "if(a < 0, core.fail('Expected no negative number.'), core.sqrt(number(a)))",
+      }),
       'rand/2': numeric({ body: 'whole(a) + core.floor(core.random() * (whole(b) - a))' }),
 
       'utcNow/0': total('core.isoDate(core.now())'),
@@ -132,7 +147,7 @@ export function defineLibrary(): Map<string, Definition | string> {
       'addMinutes/2': shifted(60_000),
       'addSeconds/2': shifted(1000),
       'year/1': numeric({ body: "core.datePart(instant(a), 'year')" }),
-      'month/1': numeric({ body: "core.datePart(instant(a), 'month')" }),
+      'month/1': numeric({ body: "core.datePart(instant(a), 'month') + 1" }),
       'dayOfMonth/1': numeric({ body: "core.datePart(instant(a), 'day')" }),
       'dayOfWeek/1': numeric({ body: "core.datePart(instant(a), 'weekday')" }),
       'date/1': "core.formatDate(core.isoDate(instant(a)), 'M/dd/yyyy')",
@@ -155,7 +170,13 @@ export function defineHelpers(): Map<string, Definition | string> {
   return new Map(
     Object.entries({
       'isNumber/1': total("core.typeOf(a) == 'number' && !core.isNaN(a)"),
-      'isContainer/1': total('isArray(a) || isString(a) || isObject(a)'),
+      'isRecord/1': total('isObject(a) && !isArray(a)'),
+      'number/1': numeric(otherwiseFail('isNumber(a)', 'a', 'a number')),
+      'list/1': otherwiseFail('isArray(a)', 'a', 'a list'),
+      'either/2': total('a ?? b'),
+      'sameKind/2':
+        "if(isRecord(a), core.fromJson(`{${core.join(foreach(b, entry, `${core.toJson(entry.key)}:${core.toJson(entry.value ?? null)}`), ',')}}`), b)",
+      'isContainer/1': total('isArray(a) || isString(a) || isRecord(a)'),
       'asText/1': otherwiseFail('a == null || isString(a)', "a ?? ''", 'text'),
       'whole/1': numeric(otherwiseFail('isInteger(a)', 'a', 'a whole number')),
       'parsed/1': numeric({
@@ -170,8 +191,8 @@ export function defineHelpers(): Map<string, Definition | string> {
       'concatenate/2': total(
         'if(a == null && b == null, undefined, if(isArray(a ?? []) && isArray(b ?? []), core.concat(a ?? [], b ?? []), `${a}${b}`))',
       ),
-      'elements/1': 'if(isObject(a), foreach(core.keys(a), key, {key: key, value: a[key]}), a)',
-      'entriesOf/1': total('if(isArray(a) || isObject(a), indicesAndValues(a), [])'),
+      'elements/1': 'if(isRecord(a), foreach(core.keys(a), key, {key: key, value: a[key]}), a)',
+      'entriesOf/1': total('if(isArray(a) || isRecord(a), indicesAndValues(a), [])'),
       'firstEntity/1': total('if(isArray(a), if(isArray(first(a)), first(first(a)), first(a)), a)'),
       'allEntities/1': total('if(a == null || isArray(a), a, [a])'),
       'choiceValues/1': 'foreach(a ?? [], choice, if(isString(choice), choice, choice.value))',

@@ -1,8 +1,8 @@
-import { BLANK_PRINT, type Expression, literal, rootOf, type Statement, truthy } from '@botferry/core';
+import { BLANK_PRINT, type Expression, literal, rootOf, type Statement } from '@botferry/core';
 import { dottedName, parseExpression, parseValue, type Syntax } from '../syntax/expression.ts';
 import { field, type JsonNode, kindOf, plain, textField } from '../syntax/json.ts';
 import { parseLgText } from '../syntax/lg-text.ts';
-import { reach, readExpression } from './expressions.ts';
+import { asTest, reach, readExpression } from './expressions.ts';
 import { list, record, text } from './forms.ts';
 import { leaveBehind, type Scope, unsupported } from './reading.ts';
 import { perLanguage, readText } from './templates.ts';
@@ -33,7 +33,7 @@ export function expressionProperty(
 
 /** As a whole condition, 0 and empty text are false. */
 export function flagProperty(node: JsonNode | undefined, scope: Scope, otherwise: boolean): Expression {
-  return truthy(expressionProperty(node, scope, literal(otherwise)), 'scalar');
+  return asTest(expressionProperty(node, scope, literal(otherwise)), 'scalar');
 }
 
 /** Text, `=expression`, or JSON. `deep`: the texts inside JSON are evaluated too. */

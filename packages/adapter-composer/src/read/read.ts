@@ -1,4 +1,11 @@
-import { type Bot, emptyBot, finding, type ReadResult, type SourceFile } from '@botferry/core';
+import {
+  type Bot,
+  emptyBot,
+  finding,
+  type ReadResult,
+  type SourceFile,
+  visitBotStatements,
+} from '@botferry/core';
 import { visitAll } from '../model-walk.ts';
 import { field, type JsonNode, kindOf, listField, parseJson, textField } from '../syntax/json.ts';
 import { readDialog } from './dialogs.ts';
@@ -78,6 +85,10 @@ function finish({ bot, variables, written }: Reading): Bot {
     if (node.kind === 'variable') used.add(node.name);
   });
   bot.variables = [...variables.values()].filter(({ name }) => used.has(name) || written.has(name));
+  visitBotStatements(bot, (node) => {
+    if (node.kind === 'callFlow')
+      node.arguments = node.arguments?.filter(({ name }) => used.has(name) || written.has(name));
+  });
   for (const item of bot.variables) {
     const isUnwritten =
       !written.has(item.name) &&

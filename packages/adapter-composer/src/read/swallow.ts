@@ -1,5 +1,5 @@
 import { type Expression, local, mapExpression, mapOperands, not } from '@botferry/core';
-import { all, isConstant, isType, sizeOf } from './forms.ts';
+import { all, isConstant, isType, keep, sizeOf } from './forms.ts';
 import { claim, type Scope } from './reading.ts';
 
 // In Composer a failure under a comparison, `&&`, `||`, `!` or the test of `if` counts as false.
@@ -74,29 +74,40 @@ function ownGuards(node: Expression): Expression[] | undefined {
   }
 }
 
-/** The test, or false where evaluating `risky` fails. Those are the test itself, or its operands. */
-export function orFalse(test: Expression, scope: Scope, risky = [test]): Expression {
-  const guards = guardsOf(risky);
-  if (guards?.length === 0) return test;
-  if (guards?.every((guard) => sizeOf(guard) <= MAX_GUARD_SIZE)) {
-    const guarded = all(...new Map(guards.map((guard) => [JSON.stringify(guard), guard])).values(), test);
-    const rest = risky[0] === test ? [] : guardsOf([test]);
-    // What the operator itself needs matters only once its operands are safe.
-    return rest && (rest.length === guards.length || risky[0] === test) ? markSafe(guarded) : guarded;
-  }
-  return markSafe(catching(test, scope));
+type Build = (operands: Expression[]) => Expression;
+
+/** The test that `build` makes of the operands, or false where evaluating one of them fails. */
+export function unlessFailing(operands: Expression[], scope: Scope, build: Build): Expression {
+  const guards = guardsOf(operands);
+  if (guards?.length === 0) return build(operands);
+  const isTotal = guardsOf([build(operands.map(() => local('operand')))])?.length === 0;
+  const isShort = guards?.every((guard) => sizeOf(guard) <= MAX_GUARD_SIZE);
+  const distinct = new Map(isShort ? guards?.map((guard) => [JSON.stringify(guard), guard]) : []);
+  const test = isShort ? all(...distinct.values(), build(operands)) : catching(operands, scope, build);
+  return isTotal || operands.every(isNumeric) ? markSafe(test) : test;
 }
 
-function catching(test: Expression, { reading, locate }: Scope): Expression {
+/** The test, or false where it fails. */
+export const orFalse = (test: Expression, scope: Scope): Expression =>
+  unlessFailing([test], scope, ([held]) => held ?? test);
+
+function catching(operands: Expression[], { reading, locate }: Scope, build: Build): Expression {
   const args = new Map<string, Expression>();
-  const value = mapExpression(test, (node) => {
+  const asParameter = (node: Expression): Expression => {
     if (node.kind !== 'local' && node.kind !== 'given') return node;
     const name = node.kind === 'local' ? node.name : `given_${node.name}`;
     args.set(name, node);
     return local(name);
-  });
-  const name = claim(reading.names, 'holds');
+  };
   const node = { at: locate(0), implied: true };
+  const values = operands.map((operand) => mapExpression(operand, asParameter));
+  const held = values.map((value, index) =>
+    value.kind === 'literal' ? value : local(`operand_${index + 1}`),
+  );
+  const body = values.flatMap((value, index) =>
+    value.kind === 'literal' ? [] : [keep(held[index] ?? value, value, node.at)],
+  );
+  const name = claim(reading.names, 'holds');
   reading.bot.functions.push({
     ...node,
     name,
@@ -106,9 +117,10 @@ function catching(test: Expression, { reading, locate }: Scope): Expression {
       {
         ...node,
         kind: 'try',
-        body: [{ ...node, kind: 'return', value }],
+        body,
         handler: [{ ...node, kind: 'return', value: { kind: 'literal', value: false } }],
       },
+      { ...node, kind: 'return', value: build(held) },
     ],
   });
   return { kind: 'apply', name, args: [...args.values()] };

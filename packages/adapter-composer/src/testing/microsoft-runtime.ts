@@ -31,12 +31,14 @@ export interface HttpCall {
 export interface MicrosoftOptions {
   settings?: object;
   locale?: string;
-  http?: (call: HttpCall) => { status: number; body: unknown };
+  http?: (call: HttpCall) => Promise<{ status: number; body: unknown }>;
 }
 
 export interface MicrosoftTurn {
   said: string[];
   errors: string[];
+  /** The types of all that the bot sent. */
+  sent: string[];
   memory: Record<'user' | 'conversation' | 'turn', Record<string, unknown>>;
 }
 
@@ -72,7 +74,7 @@ function answerHttp(http: MicrosoftOptions['http']): void {
   const nodeFetch = createRequire(adaptive)('node-fetch');
   nodeFetch.default = async (url: string, request: { method: string; body?: string }) => {
     if (!http) throw new Error(`Nothing answers ${url}`);
-    const { status, body } = http({
+    const { status, body } = await http({
       url,
       method: request.method,
       body: request.body && JSON.parse(request.body),
@@ -86,7 +88,10 @@ export function startOnMicrosoft(
   files: File[],
   root: string,
   options: MicrosoftOptions = {},
-): (activity: Partial<Activity>) => Promise<MicrosoftTurn> {
+): (
+  activity: Partial<Activity>,
+  preset?: (memory: MicrosoftTurn['memory']) => void,
+) => Promise<MicrosoftTurn> {
   const services = new ServiceCollection({ declarativeTypes: [], memoryScopes: [], pathResolvers: [] });
   new AdaptiveBotComponent().configureServices(services, noOpConfiguration);
   const declarativeTypes = services.mustMakeInstance<ComponentDeclarativeTypes[]>('declarativeTypes');
@@ -103,12 +108,13 @@ export function startOnMicrosoft(
 
   const stored: Record<string, string> = {};
   const storage = new MemoryStorage(stored);
+  const states = [new UserState(storage), new ConversationState(storage)] as const;
   const adapter = new TestAdapter(TestAdapter.createConversation('conversation'));
-  useBotState(adapter, new UserState(storage), new ConversationState(storage));
+  useBotState(adapter, ...states);
   const saved = (kind: string) =>
     JSON.parse(Object.entries(stored).find(([key]) => key.includes(kind))?.[1] ?? '{}');
 
-  return async (activity) => {
+  return async (activity, preset) => {
     answerHttp(options.http);
     const errors: string[] = [];
     let turn = {};
@@ -118,13 +124,26 @@ export function startOnMicrosoft(
     await adapter.processActivity(
       { type: 'message', locale: adapter.locale, ...members, ...activity },
       async (context) => {
+        const [user, conversation] = await Promise.all(states.map((state) => state.load(context)));
+        preset?.({ user, conversation, turn });
+        context.turnState.set('turn', turn);
         await manager.onTurn(context).catch((error) => errors.push(String(error?.message ?? error)));
         turn = context.turnState.get('turn') ?? {};
       },
     );
-    const said = adapter.activeQueue
-      .splice(0)
-      .flatMap((reply) => (reply.type === 'message' && reply.text ? [reply.text.trim()] : []));
-    return { said, errors, memory: { user: saved('/users/'), conversation: saved('/conversations/'), turn } };
+    const replies = adapter.activeQueue.splice(0);
+    const said = replies.flatMap(({ type, text }) => (type === 'message' && text ? [text.trim()] : []));
+    // An error that a trigger took and wrote to the trace counts like one that nothing took.
+    errors.push(
+      ...replies.flatMap(({ type, name, value }) =>
+        type === 'trace' && name === 'Error' ? [String(value?.message)] : [],
+      ),
+    );
+    return {
+      said,
+      errors,
+      sent: replies.map(({ type = '' }) => type),
+      memory: { user: saved('/users/'), conversation: saved('/conversations/'), turn },
+    };
   };
 }

@@ -74,7 +74,8 @@ export function printBuiltIn(node: BuiltIn, printer: Printer): string {
       : calc.call(wanted, code);
   };
   const [first, second, third] = args;
-  const all = (): string[] => args.map((arg) => fit(arg, 'any'));
+  const all = (): string[] =>
+    args.map((arg, index) => fit(arg, index === 0 && name.startsWith('read') ? 'text' : 'any'));
   if (name === 'random') return calc.call('quotient', `rand(0, ${RANDOM_STEPS})`, `${RANDOM_STEPS}`);
   if (name === 'now')
     return `round(${calc.call('quotient', "dateTimeDiff(utcNow(), '1970-01-01T00:00:00.000Z')", '10000')})`;
@@ -82,7 +83,16 @@ export function printBuiltIn(node: BuiltIn, printer: Printer): string {
     const flags = third?.kind === 'literal' ? String(third.value ?? '').replace('g', '') : '';
     if (second?.kind !== 'literal' || !/^i?$/.test(flags))
       return cannotPrint(printer, 'a pattern that is computed or has flags other than i');
-    return `isMatch(${fit(first, 'toText')}, ${quote(`${flags ? '(?i)' : ''}${second.value}`)})`;
+    // Composer checks a pattern against a grammar that has no look-around, back reference, word boundary or \u.
+    const tokens = String(second.value).match(/\\.|\(\?<?[=!]|\[\]/g) ?? [];
+    if (tokens.some((token) => !/^\\[\W_dDsSwWnrtfxu]$/.test(token)))
+      return cannotPrint(printer, 'a pattern with a look-around, a back reference or a word boundary');
+    const pattern = String(second.value).replace(
+      /\\u(?!00[0-7])([\da-fA-F]{4})|\\u00([0-7][\da-fA-F])|\\./g,
+      (whole, wide, narrow) =>
+        wide ? String.fromCharCode(Number.parseInt(wide, 16)) : narrow ? `\\x${narrow}` : whole,
+    );
+    return `isMatch(${fit(first, 'text')}, ${quote(`${flags ? '(?i)' : ''}${pattern || '.*'}`)})`;
   }
   if (name === 'readBoolean') {
     const result = definitionOf(node)?.function.body.at(-1);

@@ -47,12 +47,12 @@ export function defineCalc(): Record<string, string> {
     'pythonQuote(a)': String.raw`if(contains(a, "'") && !contains(a, '"'), concat('"', a, '"'), concat("'", replace(a, "'", concat('\\', "'")), "'"))`,
     'toNumber(a)': `if(isNumber(a), a, if(a == null || a == false, 0, if(a == true, 1, numeral(trim(toText(a))))))`,
     'numeral(a)': `if(a == '', 0, if(isMatch(a, '^(${NUMERAL}|[+-]?Infinity)$'), float(a), ${NAN}))`,
-    'countable(a)': check('isNumber(a) || isBoolean(a)', 'toNumber(a)', 'a number'),
+    'countable(a)': check('isNumber(a) || isBoolean(a) || isNaN(a)', 'toNumber(a)', 'a number'),
     'divisor(a)': check('!same(a, 0)', 'a', 'a divisor other than zero'),
 
     'plus(a, b)': `if(isString(a) || isString(b) || isStructure(a) || isStructure(b), concat(toText(a), toText(b)), ${numbers('toNumber(a) + toNumber(b)')})`,
     'strictPlus(a, b)':
-      'if(isString(a) && isString(b) || isArray(a) && isArray(b), concat(a, b), countable(a) + countable(b))',
+      'if(isString(a) && isString(b) || isArray(a) && isArray(b), concat(a, b), plus(countable(a), countable(b)))',
     'minus(a, b)': numbers('toNumber(a) - toNumber(b)'),
     'times(a, b)': numbers('toNumber(a) * toNumber(b)'),
     'power(a, b)': numbers('toNumber(a) ^ toNumber(b)'),
@@ -72,8 +72,12 @@ export function defineCalc(): Record<string, string> {
       'if(isWordy(a) && isWordy(b), toText(a) < toText(b), isNumber(toNumber(a)) && isNumber(toNumber(b)) && toNumber(a) < toNumber(b))',
     'atMost(a, b)':
       'if(isWordy(a) && isWordy(b), toText(a) <= toText(b), isNumber(toNumber(a)) && isNumber(toNumber(b)) && toNumber(a) <= toNumber(b))',
-    'strictBelow(a, b)': 'if(isString(a) && isString(b), a < b, below(countable(a), countable(b)))',
-    'strictAtMost(a, b)': 'if(isString(a) && isString(b), a <= b, atMost(countable(a), countable(b)))',
+    'strictBelow(a, b)':
+      'if(isString(a) && isString(b), a < b, if(isArray(a) && isArray(b), listBelow(a, b), below(countable(a), countable(b))))',
+    'strictAtMost(a, b)':
+      'if(isString(a) && isString(b), a <= b, if(isArray(a) && isArray(b), same(listBelow(b, a), false), atMost(countable(a), countable(b))))',
+    'listBelow(a, b)':
+      'if(empty(a) || empty(b), count(a) < count(b), if(sameContent(a[0], b[0]), listBelow(skip(a, 1), skip(b, 1)), strictBelow(a[0], b[0])))',
 
     'at(a, b)': String.raw`if(isRecord(a), a[toText(b)], if(!isString(a) && !isArray(a), null, if(b == 'length', count(a), if(isMatch(toText(b), '^(0|[1-9]\\d*)$') && int(b) < count(a), if(isArray(a), a[int(b)], substring(a, int(b), 1)), null))))`,
     'strictAt(a, b)': check(
@@ -86,7 +90,10 @@ export function defineCalc(): Record<string, string> {
       "if(isStructure(required(a)), foreach(indicesAndValues(a), x, concat('', x.index)), if(isString(a), keys(split(a, '')), take([required(a)], 0)))",
     'size(a)': 'if(isString(a) || isArray(a), count(a), required(a).length)',
     'elementCount(a)': 'if(isRecord(a), count(a), count(elements(a)))',
-    'elements(a)': String.raw`if(isString(a), foreach(where(indicesAndValues(split(a, '')), x, !isMatch(x.value, '[\\uDC00-\\uDFFF]')), x, substring(a, x.index, if(isMatch(x.value, '[\\uD800-\\uDBFF]') && x.index + 1 < length(a), 2, 1))), list(a))`,
+    // Text compares by its 16-bit units, which tells the second half of a character from the first.
+    'isSecondHalf(a)': "a > '\u{10FFFF}' && a < '\uE000'",
+    'elements(a)':
+      "if(isString(a), foreach(where(indicesAndValues(split(a, '')), x, !isSecondHalf(x.value)), x, substring(a, x.index, if(isSecondHalf(charAt(a, x.index + 1)), 2, 1))), list(a))",
     'insertAt(a, b, c)': 'concat(subArray(a, 0, b), [c], skip(a, b))',
     'removeAt(a, b)': 'concat(subArray(a, 0, b), subArray(a, b + 1))',
 
@@ -101,7 +108,7 @@ export function defineCalc(): Record<string, string> {
       'if(isString(a) && wholeOf(b) >= 0 && wholeOf(b) < length(a), substring(a, wholeOf(b), 1), substring(text(a), 0, 0))',
     'find(a, b)': 'if(isString(a), indexOf(a, toText(b)), indexOf(foreach(list(a), x, same(x, b)), true))',
     'findLast(a, b)':
-      'if(isString(a), lastIndexOf(a, toText(b)), lastIndexOf(foreach(list(a), x, same(x, b)), true))',
+      "if(isString(a), if(toText(b) == '', length(a), lastIndexOf(a, toText(b))), lastIndexOf(foreach(list(a), x, same(x, b)), true))",
     'includes(a, b)': 'atMost(0, find(a, b))',
     'append(a, b)': 'if(isString(a), concat(a, toText(b)), concat(list(a), if(isArray(b), b, [b])))',
     'joinWith(a, b)':
@@ -168,7 +175,7 @@ export function defineCalc(): Record<string, string> {
       "foreach(where(indicesAndValues(split(a, '')), x, contains('0123456789', x.value)), x, x.index)",
     'readNumber(a)': `if(isMatch(a, ${ONE_NUMBER}), ${withValue('d', 'digitsIn(a)', "if(charAt(a, first(d) - 1) == '-', -1, 1) * float(replace(part(a, first(d), last(d) + 1), ',', ''))")}, null)`,
     'readInteger(a)': withValue('n', 'readNumber(a)', 'if(isInteger(n), n, null)'),
-    'readChoice(a, b)': String.raw`coalesce(first(where(b, x, toLower(trim(concat('', x))) == toLower(trim(a)))), if(isMatch(trim(a), '^\\d+$'), at(b, int(a) - 1), null))`,
+    'readChoice(a, b)': String.raw`coalesce(first(where(list(b), x, toLower(trim(concat('', x))) == toLower(trim(a)))), if(isMatch(trim(a), '^\\d+$'), at(b, int(a) - 1), null))`,
     'readDate(a)': withValue(
       'i',
       `first(where(digitsIn(a), x, isMatch(substring(concat(' ', a), x), ${A_DATE})))`,

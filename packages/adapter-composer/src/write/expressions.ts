@@ -100,7 +100,8 @@ function printMember({ object, key, rule }: Member, printer: Printer): Code {
   if (rule === 'open' && mayBe(shape, Kind.absent)) owner = atom(calc.call('required', owner.text));
   const isField =
     typeof fixed === 'string' && !(/^(?:length|\d+)$/.test(fixed) && mayBe(shape, Kind.list | Kind.text));
-  if (rule !== 'caseless' && !isField) return atom(calc.call('at', owner.text, printCode(key, printer)));
+  if (rule !== 'caseless' && !(isField && mayBe(shape, Kind.record)))
+    return atom(calc.call('at', owner.text, printCode(key, printer)));
   if (rule !== 'caseless') printer.context.assume('key-case', printer.owner);
   // An index before a dot would not fail where it should.
   const dotted =

@@ -1,0 +1,124 @@
+import {
+  type Action,
+  type Bot,
+  type Conversation,
+  type ConversationOptions,
+  type OutputFile,
+  type Trace,
+  type Turn,
+  type Value,
+  type ValueRecord,
+  valueAt,
+  type World,
+  withValueAt,
+} from '@botferry/core';
+import { action } from '../write/statements.ts';
+import { type HttpCall, type MicrosoftTurn, startOnMicrosoft } from './microsoft-runtime.ts';
+
+/** A written project has no trained recogniser, so one is put in that knows each message's intent from the scenario. */
+function withIntents(files: OutputFile[], turns: Turn[]): OutputFile[] {
+  const known = new Map(turns.flatMap(({ user, intent }) => (user && intent ? [[user, intent]] : [])));
+  const intents = [...known].map(([user, intent]) => ({
+    intent,
+    pattern: `^${user.replace(/\W/g, '\\$&')}$`,
+  }));
+  const text = JSON.stringify(action('RegexRecognizer', { intents }));
+  return files.map((file) => (file.path.startsWith('recognizers/') ? { ...file, text } : file));
+}
+
+/** Plays a written project on Microsoft's runtime, behind the interface of Botferry's own conversations. */
+export function startWritten(
+  files: OutputFile[],
+  bot: Bot,
+  turns: Turn[],
+  options: ConversationOptions,
+): Pick<Conversation, 'send' | 'read'> {
+  let world: World = {};
+  let memory: Partial<MicrosoftTurn['memory']> = {};
+  let [locale = 'en-us'] = bot.languages;
+  let status: Trace['status'] = 'ended';
+  let send: ReturnType<typeof startOnMicrosoft>;
+  const actions = Object.fromEntries(
+    bot.actions.map(({ name }) => [name, `https://actions.invalid/${name}`]),
+  );
+  const http = async ({ url, body }: HttpCall) => {
+    const outcome = await world.act?.({ name: url.split('/').at(-1) } as Action, body as ValueRecord);
+    return outcome && 'failure' in outcome
+      ? { status: 500, body: outcome.failure }
+      : { status: 200, body: outcome?.result };
+  };
+  const read = (name: string): Value => valueAt(memory as Value, name.split('.'));
+
+  async function play(turn: Turn): Promise<MicrosoftTurn[]> {
+    const starting = status === 'ended';
+    const root = files.find(({ path }) => /^[^/]*\.dialog$/.test(path))?.path ?? '';
+    if (starting)
+      send = startOnMicrosoft(withIntents(files, turns), root, {
+        settings: { actions },
+        locale: bot.languages[0],
+        http,
+      });
+    locale = turn.language ?? locale;
+    const preset = (scopes: MicrosoftTurn['memory']): void => {
+      let all = {
+        ...scopes,
+        user: { ...(starting && memory.user), ...scopes.user, eTag: scopes.user.eTag },
+      } as Value;
+      for (const [path, value] of Object.entries(turn.variables ?? {}))
+        all = withValueAt(all, path.split('.'), structuredClone(value));
+      for (const [name, scope] of Object.entries(scopes)) Object.assign(scope, valueAt(all, [name]));
+    };
+    const common = { ...turn.host, locale };
+    const played =
+      starting && options.greeting !== false
+        ? [await send({ ...common, type: 'conversationUpdate' }, preset)]
+        : [];
+    const [greeting] = played;
+    // A greeting that waits, ends or fails has used the turn.
+    const stack = valueAt(greeting?.memory.conversation as Value, ['DialogState', 'dialogStack']);
+    const isOver =
+      greeting &&
+      (greeting.errors.length > 0 ||
+        (Array.isArray(stack) && stack.length > 0) ||
+        greeting.sent.some((type) => type !== 'message' && type !== 'trace'));
+    if (turn.event === 'greeting' || isOver) return played;
+    const activity =
+      turn.event === undefined ? { text: turn.user } : { type: 'event', name: turn.event, value: turn.value };
+    return [...played, await send({ ...common, ...activity }, greeting ? undefined : preset)];
+  }
+
+  return {
+    read,
+    async send(turn, given = {}) {
+      world = given;
+      const played =
+        status === 'handedOver' ? [] : await play(typeof turn === 'string' ? { user: turn } : turn);
+      const sent = played.flatMap((part) => part.sent);
+      memory = played.at(-1)?.memory ?? memory;
+      if (status !== 'handedOver')
+        status = sent.includes('endOfConversation')
+          ? 'ended'
+          : sent.includes('event')
+            ? 'handedOver'
+            : 'open';
+      const variables = JSON.parse(
+        JSON.stringify(
+          bot.variables.reduce(
+            (all: Value, { name }) => withValueAt(all, name.split('.'), read(name) ?? null),
+            {},
+          ),
+        ),
+      );
+      return {
+        said: played.flatMap(({ said }) => said),
+        errors: played.flatMap(({ errors }) => errors),
+        variables,
+        status,
+        prompt: '',
+        tools: [],
+        calls: [],
+        logs: [],
+      };
+    },
+  };
+}

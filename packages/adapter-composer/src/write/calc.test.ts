@@ -1,0 +1,154 @@
+import {
+  assign,
+  builtIn,
+  declare,
+  ECMASCRIPT_PRINT,
+  emptyBot,
+  evaluate,
+  findBuiltIn,
+  inferTypes,
+  literal,
+  member,
+  PYTHON_PRINT,
+  template,
+  variable,
+} from '@botferry/core';
+import { Expression } from 'adaptive-expressions';
+import { Templates } from 'botbuilder-lg';
+import { expect, test } from 'vitest';
+import { chooser, EFFORT } from '../testing/generate.ts';
+import { BUILT_INS } from './built-ins.ts';
+import { createCalc } from './calc.ts';
+import { printCode } from './expressions.ts';
+
+const VALUES = [
+  null,
+  true,
+  false,
+  0,
+  1,
+  2,
+  -7,
+  2.5,
+  1.45,
+  0.1,
+  1e6,
+  '',
+  ' ',
+  '12',
+  '-3.5',
+  '007',
+  'abc',
+  "It's \\ ${a} `b`\n",
+  'yes',
+  'a,b',
+  '😀é',
+  'about 1,250 or so',
+  'on 3.2.2031',
+  '2024-02-29',
+  '2023-02-29',
+  [],
+  [3, 1],
+  ['abc', 'a'],
+  { a: 1 },
+];
+const user = Object.fromEntries(VALUES.map((value, index) => [`v${index}`, value]));
+const memory = Object.fromEntries(Object.entries(user).map(([name, value]) => [`user.${name}`, value]));
+const FUNCTIONS = BUILT_INS.filter(
+  (name) =>
+    !['random', 'now', 'matches', 'repeat', 'padStart', 'padEnd', 'toFixed', 'parseInt', 'toJson'].includes(
+      name,
+    ),
+);
+
+function generate(choose, depth) {
+  const { below, pick } = choose;
+  if (depth === 0)
+    return below(4) > 0
+      ? variable(pick(Object.keys(memory)))
+      : literal(pick(VALUES.filter((value) => typeof value !== 'object')));
+  const next = () => generate(choose, below(depth));
+  const test = () => ({ kind: 'truthy', value: next(), rule: pick(['scalar', 'empty', 'absent']) });
+  const pair = (kind, operators, rules) => () => ({
+    kind,
+    operator: pick(operators),
+    left: next(),
+    right: next(),
+    rule: pick(rules),
+  });
+  const call = () => {
+    const name = pick(FUNCTIONS);
+    // Composer cannot tell null from a missing argument.
+    const argument = (index) =>
+      index > 0 && /^(slice|substring|split|join)$/.test(name)
+        ? literal(pick([0, 1, -1, 2, ',', 9]))
+        : next();
+    return builtIn(name, ...findBuiltIn(name).parameters.map((_, index) => argument(index)));
+  };
+  return pick([
+    pair('arithmetic', ['+', '-', '*', '/', '%'], ['coerce', 'strict']),
+    pair('order', ['<', '<=', '>', '>='], ['coerce', 'strict']),
+    pair('equality', ['==', '!='], ['coerce', 'identical', 'deep']),
+    pair('logical', ['and', 'or'], ['scalar', 'empty']),
+    () => ({ kind: 'not', value: test() }),
+    () => ({ kind: 'conditional', test: test(), then: next(), otherwise: next() }),
+    () => ({ kind: 'coalesce', left: next(), right: next() }),
+    () => ({
+      kind: 'convert',
+      value: next(),
+      to: { kind: pick(['text', 'number', 'integer', 'boolean', 'date']) },
+    }),
+    () => template(['<', next(), '>'], pick([ECMASCRIPT_PRINT, PYTHON_PRINT])),
+    () => member(next(), pick([0, 1, 'a', 'length']), pick(['open', 'optional', 'strict'])),
+    () => builtIn(pick(['toFixed', 'padStart', 'repeat']), next(), literal(below(4))),
+    call,
+    call,
+    call,
+  ])();
+}
+
+function outcome(run) {
+  try {
+    return JSON.stringify(run() ?? null, (_, value) =>
+      typeof value === 'number' && !Number.isFinite(value) ? `${value} as a number` : value,
+    );
+  } catch {
+    return 'fails';
+  }
+}
+
+test("generated expressions of other platforms' rules give the same on adaptive-expressions", () => {
+  const choose = chooser(1);
+  const trees = Array.from({ length: 400 * EFFORT }, (_, index) => generate(choose, 1 + (index % 2)));
+  const variables = [...Object.keys(memory), 'out'].map((name) =>
+    declare(name, { kind: 'unknown' }, { writers: ['host'] }),
+  );
+  const flows = trees.map((tree, index) => ({
+    name: `f${index}`,
+    triggers: [{ on: 'message' }],
+    body: [assign(variable('out'), tree)],
+  }));
+  const bot = { ...emptyBot('sample'), absentIsNull: true, variables, flows };
+  const printer = {
+    bot,
+    types: inferTypes(bot),
+    calc: createCalc(),
+    givens: {},
+    owner: bot,
+    context: { assume() {} },
+  };
+  const codes = trees.map((tree) => printCode(tree, printer));
+  expect(Templates.parseText(printer.calc.print()).allDiagnostics).toEqual([]);
+
+  const differences = trees.flatMap((tree, index) => {
+    const ours = outcome(() => evaluate(tree, memory, { absentIsNull: true }));
+    const theirs = outcome(() => {
+      const { value, error } = Expression.parse(codes[index]).tryEvaluate(structuredClone({ user }));
+      if (error) throw error;
+      return value;
+    });
+    const shown = codes[index].replace(/user\.(v\d+)/g, (_, name) => `«${JSON.stringify(user[name])}»`);
+    return ours === theirs ? [] : [`${shown} gives ${theirs}, not ${ours}`];
+  });
+  expect(differences).toEqual([]);
+});
