@@ -112,7 +112,7 @@ function liftMethod(piece: Piece, callee: MemberExpression, nodes: AnyNode[]): E
     );
   if (method === 'toString' && !first)
     return toText(kindIn(piece, object) ? object : builtIn('required', object));
-  if (method === 'hasOwnProperty' && first) return builtIn('has', builtIn('required', object), first);
+  if (method === 'hasOwnProperty' && first) return builtIn('has', object, first);
   if (method === 'toReversed' || (method === 'reverse' && isFreshList(object))) {
     const copied =
       object.kind === 'builtIn' && object.name === 'slice' && (callee.object as CallExpression).arguments;

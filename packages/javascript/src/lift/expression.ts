@@ -11,7 +11,7 @@ import {
   truthy,
 } from '@botferry/core';
 import type * as Js from 'acorn';
-import { arithmetic, identical, isNullish, logical, order, textOf } from '../forms.ts';
+import { arithmetic, failure, identical, isNullish, logical, order, textOf } from '../forms.ts';
 import { liftCall } from './calls.ts';
 import { holdsDate, isDate, liftNumeric, liftStored, parseDate } from './dates.ts';
 import { isFree, type Piece, unliftable } from './piece.ts';
@@ -210,8 +210,13 @@ export function liftBinary(piece: Piece, operator: string, left: Js.AnyNode, rig
     case '===':
     case '!==':
       return liftEquality(operator, lift(piece, left), lift(piece, right));
-    case 'in':
-      return builtIn('has', lift(piece, right), lift(piece, left));
+    case 'in': {
+      const object = lift(piece, right);
+      const has = builtIn('has', object, lift(piece, left));
+      if (kindIn(piece, object, true) === 'record') return has;
+      const isObject = identical(builtIn('typeOf', repeatable(object)), literal('object'));
+      return conditional(isObject, has, failure('Only a record or a list has keys.'));
+    }
     default:
       return unliftable(`the model has no ${operator}`);
   }

@@ -110,6 +110,14 @@ export function createLifter(dialect: Dialect): Lifter {
       findings.push(parsed);
       return job.otherwise({ kind: 'unsupported', reason: parsed.message, text: source.text });
     }
+    const second = job.global && parsed.root.type === 'Program' ? parsed.root.body[1] : undefined;
+    if (second && second.type !== 'EmptyStatement') {
+      const [message, remedy] = [
+        'This field holds a single statement.',
+        'Give each statement its own, or use a block of code.',
+      ];
+      findings.push(finding('error', 'one-statement', source.positionAt(second.start), message, remedy));
+    }
     const start = (): Piece =>
       createPiece({
         ...parsed,

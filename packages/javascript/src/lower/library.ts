@@ -39,7 +39,7 @@ function $highest(values) {
 }
 
 function $onlyNumber(value) {
-  if (typeof value !== 'number') throw new Error('A number is needed.');
+  if (typeof value !== 'number' || Number.isNaN(value)) throw new Error('A number is needed.');
   return value;
 }
 
@@ -60,9 +60,15 @@ function $strictSum(left, right) {
 }
 
 function $sumOrText(left, right) {
-  if (left == null || right == null) throw new Error('A value is missing.');
-  if (typeof left === 'string' || typeof right === 'string') return $plainText(left) + $plainText(right);
-  return $onlyNumber(left) + $onlyNumber(right);
+  if (typeof left === 'string' && typeof right === 'number') return left + $onlyNumber(right);
+  if (typeof left === 'number') return $onlyNumber(left) + (typeof right === 'string' ? right : $onlyNumber(right));
+  if (typeof (left ?? '') !== 'string' || typeof (right ?? '') !== 'string') throw new Error('Text is needed.');
+  return (left ?? '') + (right ?? '');
+}
+
+function $onlyInteger(value) {
+  if (!Number.isInteger(value)) throw new Error('A whole number is needed.');
+  return value;
 }
 
 function $wholeQuotient(left, right) {
@@ -90,8 +96,7 @@ function $strictOrder(left, right) {
 
 function $lenientOrder(left, right) {
   if (left == null || right == null) return NaN;
-  if (typeof left === 'boolean' || typeof right === 'boolean') throw new Error('Booleans have no order.');
-  return $scalarOrder(left, right);
+  return typeof left === 'string' ? $scalarOrder(left, right) : $scalarOrder($onlyNumber(left), $onlyNumber(right));
 }
 
 function $sameValue(left, right) {
@@ -103,7 +108,7 @@ function $sameValue(left, right) {
 
 function $nearValue(left, right) {
   if (left == null || right == null) return left == null && right == null;
-  if (typeof left === 'number' && typeof right === 'number') return left === right || Math.abs(left - right) < 1e-8;
+  if (typeof left === 'number' && typeof right === 'number') return left === right || Math.abs(left - right) < Number.EPSILON;
   if (typeof left !== 'object') return left === right;
   return $sameKeys(left, right) && Object.keys(left).every((key) => $nearValue(left[key], right[key]));
 }
@@ -124,14 +129,14 @@ function $strictMember(value, key) {
 }
 
 function $memberOf(value, key) {
-  if ($isRecord(value)) {
-    const keys = Object.keys(value);
-    const name = keys.find((one) => one === key) ?? keys.find((one) => one.toLowerCase() === String(key).toLowerCase());
-    return name === undefined ? undefined : value[name];
+  if (value == null) return undefined;
+  if (typeof key !== 'string') {
+    if (Array.isArray(value) && Number.isInteger(key) && key >= 0 && key < value.length) return value[key];
+    throw new Error('There is no such element.');
   }
-  if (!Array.isArray(value) || !Number.isInteger(key)) return undefined;
-  if (key < 0 || key >= value.length) throw new Error('The index is outside the list.');
-  return value[key];
+  const keys = $isRecord(value) ? Object.keys(value) : [];
+  const name = keys.includes(key) ? key : keys.find((one) => one.toLowerCase() === key.toLowerCase());
+  return name === undefined ? undefined : value[name];
 }
 
 function $plainText(value) {

@@ -46,20 +46,19 @@ const HELPER_OF_BUILT_IN = new Map([
 
 function lowerArithmetic({ operator, left, right, rule }: Arithmetic): Expression {
   const kinds = [evidentKind(left), evidentKind(right)];
-  const alike = kinds[0] === kinds[1] && (kinds[0] === 'text' || kinds[0] === 'number');
-  const other = kinds.includes('number') && rule === 'strict';
-  if (operator === '+' && alike) return arithmetic(operator, left, right);
-  if (operator === '+' && !other) return helper(rule === 'strict' ? 'strictSum' : 'sumOrText', left, right);
+  if (operator === '+' && kinds.every((kind) => kind === 'text')) return arithmetic(operator, left, right);
+  if (operator === '+' && rule === 'whole') return helper('sumOrText', left, right);
+  if (operator === '+' && !kinds.includes('number')) return helper('strictSum', left, right);
   if (operator === '/' && rule === 'whole') return helper('wholeQuotient', left, right);
-  const divisor = numeric(right, rule);
-  const divides = (operator === '/' || operator === '%') && !(divisor.kind === 'literal' && divisor.value);
-  return arithmetic(operator, numeric(left, rule), divides ? helper('nonZero', divisor) : divisor);
+  const operand = (value: Expression): Expression =>
+    operator === '%' && rule === 'whole' ? helper('onlyInteger', value) : numeric(value, rule);
+  const divides = (operator === '/' || operator === '%') && !(right.kind === 'literal' && right.value);
+  return arithmetic(operator, operand(left), divides ? helper('nonZero', operand(right)) : operand(right));
 }
 
 function numeric(value: Expression, rule: Arithmetic['rule']): Expression {
-  return evidentKind(value) === 'number'
-    ? value
-    : helper(rule === 'strict' ? 'countable' : 'onlyNumber', value);
+  if (evidentKind(value) === 'number' && (rule === 'strict' || value.kind === 'literal')) return value;
+  return helper(rule === 'strict' ? 'countable' : 'onlyNumber', value);
 }
 
 function lowerLogical(node: Logical): Expression {

@@ -52,7 +52,7 @@ export interface Body {
   /** Whether sharing the object at a local's path would show. */
   isChanged(path: Path): boolean;
   /** The name of the error in the nearest `catch`. */
-  caught?: { name: string; used: boolean };
+  caught?: string;
 }
 
 export function typeOf(output: Output, value: Expression): Type | undefined {

@@ -106,8 +106,7 @@ function printCaught(output: Output, node: Expression): Code | undefined {
   const isMessage = node.kind === 'member' && textOf(node.key) === 'message';
   const given = isMessage ? node.object : node;
   if (!caught || given.kind !== 'given' || given.name !== 'error') return undefined;
-  caught.used = true;
-  return tight(isMessage ? `${caught.name}.message` : `{ message: ${caught.name}.message }`);
+  return tight(isMessage ? `${caught}.message` : `{ message: ${caught}.message }`);
 }
 
 export function printCode(output: Output, node: Expression): Code {

@@ -6,10 +6,10 @@ import { createRenderer } from '../syntax/edit.ts';
 import { createNamer } from '../syntax/names.ts';
 import { parse, someNode } from '../syntax/parse.ts';
 import { analyseScopes, type Declaration } from '../syntax/scopes.ts';
+import { printPlace } from './assignments.ts';
 import { type Code, isCollection, KEPT_BREAK, Level, type Output, tight } from './code.ts';
 import { print, unprintable } from './expression.ts';
 import { indent } from './literals.ts';
-import { printPlace } from './statements.ts';
 
 interface Rewritten {
   body: string;

@@ -61,8 +61,8 @@ function keys([value]: Value[]): string[] {
 }
 
 function has([value, key]: Value[]): boolean {
-  if (typeof value !== 'object' || value === null) throw unfit('has', 'a record or a list', value);
-  return Object.hasOwn(value, asText(key));
+  if (isAbsent(value)) throw unfit('has', 'a value', value);
+  return Object.hasOwn(Object(value), asText(key));
 }
 
 function extreme(name: 'min' | 'max'): BuiltInFunction {

@@ -1,0 +1,119 @@
+import {
+  type Action,
+  type Bot,
+  type BotFunction,
+  builtIn,
+  builtInFunctions,
+  type Expression,
+  emptyBot,
+  type Field,
+  type Finding,
+  literal,
+  local,
+  PYTHON_PRINT,
+  type RewriteContext,
+  type Type,
+} from '@botferry/core';
+import { createLifter, sourceAt } from '@botferry/javascript';
+import { writeApex } from '../index.ts';
+
+const TYPES: Record<string, Type> = {
+  extras: { kind: 'list', of: { kind: 'record', record: 'Extra' } },
+  texts: { kind: 'list', of: { kind: 'text' } },
+};
+
+/** `name: type, …` */
+export function fields(written: string): Field[] {
+  return written.split(', ').flatMap((part) => {
+    const [name = '', kind = ''] = part.split(': ');
+    return name ? [{ name, type: TYPES[kind] ?? ({ kind } as Type) }] : [];
+  });
+}
+
+/** Helpers by name: inputs, outputs, and JavaScript that assigns the outputs. */
+export function botWith(helpers: Record<string, [string, string, string]>, more: Action[] = []): Bot {
+  const lifter = createLifter({ resolve: () => undefined });
+  const actions = Object.entries(helpers).map(([name, [taken, given, code]]): Action => {
+    const [inputs, outputs] = [fields(taken), fields(given)];
+    return { name, target: `apex://${name}`, inputs, outputs, function: lifter.function(sourceAt(code), { name, inputs, outputs }).name };
+  });
+  const records = [{ name: 'Extra', fields: fields('Name: text, Price: number, Due: date') }];
+  return { ...emptyBot('Shop'), absentIsNull: true, records, actions: [...actions, ...more], functions: lifter.functions };
+}
+
+export function write(bot: Bot, source: Bot = emptyBot('Shop')) {
+  const findings: Finding[] = [];
+  const context = { source, note: (one: Finding) => findings.push(one) } as unknown as RewriteContext;
+  const files = writeApex(bot, context, { folder: 'force-app/main/default', agent: 'Shop' });
+  return { files, findings, text: (name: string) => files.find(({ path }) => path.endsWith(`/${name}`) || path === name)?.text ?? '' };
+}
+
+export const SHOP: Parameters<typeof botWith>[0] = {
+  ShopQuote: [
+    'days: integer, extras: extras',
+    'total: number, line: text, long_hire: boolean',
+    `// Forty a day, and each extra once.
+     total = days * 40;
+     for (const extra of extras) total += extra.Price;
+     long_hire = days > 30;
+     line = days + ' days: ' + (total / 3).toFixed(2);`,
+  ],
+  ShopSeats: [
+    'count: number',
+    'seats: extras',
+    `seats = [];
+     for (let n = 1; n <= count; n++) { if (n % 5 == 0) continue; const seat = { Due: '2031-02-03' }; seat.Name = 'Seat ' + n; seat.Price = 7.5; seats.push(seat); }`,
+  ],
+  ShopCode: [
+    'typed: text, known: texts',
+    'code: text, valid: boolean, others: texts, failed: boolean',
+    `function clean(text) { return text.trim().toUpperCase().replace(/\\s+/g, '-'); }
+     failed = false;
+     try { code = clean(typed); } catch (error) { failed = true; return; }
+     valid = /^[A-Z]{2}-\\d+$/.test(code) || code === 'YES';
+     others = (known ?? []).filter((one) => one != typed).map((one) => (one || 'none') + code.length);`,
+  ],
+  ShopDue: [
+    'start: date, at: datetime',
+    'due: date, later: datetime, age: integer',
+    `const day = new Date(start); day.setUTCDate(day.getUTCDate() + 30); due = day.toISOString(); later = at;
+     age = new Date().getUTCFullYear() - new Date(at).getUTCFullYear();
+     let i = 0; do { i++; if (i == 2) break; } while (true); [1, 2].forEach((x, k) => { age += x * k + i; });`,
+  ],
+  ShopHello: ['', 'text: text', "text = 'It\\'s \"\\\\u0041\" \\n */ </a>'; // \\u000a class"],
+};
+
+/** A helper that uses every operator, with every rule, and every built-in. */
+export function withEverything(bot: Bot): Bot {
+  const [left, right] = [local('a'), local('b')];
+  const each = <T>(values: T[], make: (value: T) => Expression[]): Expression[] => values.flatMap(make);
+  const fixed: Record<string, string[]> = {
+    matches: ['^\\s*[\\w&[]+\\b.$', 'im'],
+    match: ['(\\d)(x)?', ''],
+    splitPattern: ['(\\s)|-', ''],
+    replacePattern: ['\\d', 'g'],
+    datePart: ['weekday'],
+    formatNumber: ['#,#0.0#'],
+    formatDate: ['ddd d MMM yyyy h:mm tt'],
+    formatBoolean: ['y/n'],
+  };
+  const items = [
+    ...each(['coerce', 'strict', 'whole'] as const, (rule) => [
+      ...each(['+', '-', '*', '/', '%'] as const, (operator) => [{ kind: 'arithmetic', operator, left, right, rule }]),
+      { kind: 'negate', value: left, rule },
+    ]),
+    ...each(['coerce', 'strict', 'lenient'] as const, (rule) => each(['<', '>='] as const, (operator) => [{ kind: 'order', operator, left, right, rule }])),
+    ...each(['coerce', 'identical', 'deep', 'near'] as const, (rule) => [{ kind: 'equality', operator: '==', left, right, rule }]),
+    ...each(['scalar', 'empty', 'absent'] as const, (rule) => [{ kind: 'truthy', value: left, rule }, { kind: 'logical', operator: 'or', left, right, rule }]),
+    ...each(['open', 'optional', 'strict', 'caseless'] as const, (rule) => [{ kind: 'member', object: left, key: right, rule }]),
+    ...each(['text', 'number', 'integer', 'boolean', 'date', 'time', 'list'] as const, (kind) => [{ kind: 'convert', value: left, to: { kind } }]),
+    { kind: 'template', parts: [left], rule: PYTHON_PRINT } as Expression,
+    ...[...builtInFunctions()].map(([name, { parameters }]) =>
+      builtIn(name, ...parameters.map((_, index) => (index ? (fixed[name]?.[index - 1] === undefined ? right : literal(fixed[name]?.[index - 1])) : left))),
+    ),
+  ];
+  const inputs = fields('a: text, b: number');
+  const everything: BotFunction = { name: 'everything', parameters: inputs, body: items.map((value) => ({ kind: 'evaluate', value })) };
+  const action = { name: 'everything', target: 'apex://ShopEverything', inputs, outputs: fields('done: boolean'), function: 'everything' };
+  return { ...bot, functions: [...bot.functions, everything], actions: [...bot.actions, action] };
+}

@@ -1,0 +1,110 @@
+import type { Bot, Field, RecordType, Type, TypeKind } from '@botferry/core';
+import { block, comment, createApexNamer, isApexName, quote } from './syntax.ts';
+
+const SCALARS: Partial<Record<TypeKind, string>> = {
+  text: 'String',
+  time: 'String',
+  number: 'Double',
+  integer: 'Integer',
+  boolean: 'Boolean',
+  date: 'Date',
+  datetime: 'Datetime',
+};
+
+/** The names and types that an action's parameters have in Apex. */
+export interface Signatures {
+  /** Names a further class of the bot. */
+  nameClass(wish: string): string;
+  /** Nothing if no invocable variable can hold the type: it has neither a plain type nor fields that Apex can declare. */
+  typeOf(type: Type): string | undefined;
+  /** The classes that `typeOf` has named, with their records. */
+  classes: Map<string, RecordType>;
+  /** The class of a record, or of a list's records. */
+  classOf(type: Type): string | undefined;
+}
+
+export function classNameOf(target: string | undefined): string | undefined {
+  return /^apex:\/\/([A-Za-z]\w*)$/.exec(target ?? '')?.[1];
+}
+
+/** The records whose fields, at any depth, are all ones that Apex can declare. */
+function declarable(records: RecordType[]): Set<string> {
+  const fit = new Set(records.map(({ name }) => name));
+  const holds = (type: Type | undefined, nested = false): boolean => {
+    if (!type || type.perLanguage) return false;
+    if (type.kind === 'list') return !nested && holds(type.of, true);
+    return type.kind === 'record' ? fit.has(type.record ?? '') : type.kind in SCALARS;
+  };
+  for (let size = -1; size !== fit.size; ) {
+    size = fit.size;
+    for (const { name, fields } of records) {
+      const distinct = new Set(fields.map((field) => field.name.toLowerCase())).size === fields.length;
+      if (
+        !distinct ||
+        fields.length === 0 ||
+        !fields.every((field) => isApexName(field.name) && holds(field.type))
+      )
+        fit.delete(name);
+    }
+  }
+  return fit;
+}
+
+export function createSignatures(bot: Bot): Signatures {
+  const actions = bot.actions.flatMap(({ target }) => classNameOf(target) ?? []);
+  // Room is left for `Test` within Apex's 40 characters.
+  const namer = createApexNamer([...actions, ...actions.map((name) => `${name}Test`)], 36);
+  const prefix = createApexNamer()(bot.name).slice(0, 18);
+  const nameClass = (wish: string): string =>
+    namer(`${prefix.charAt(0).toUpperCase()}${prefix.slice(1)} ${wish}`);
+  const fit = declarable(bot.records);
+  const names = new Map(
+    bot.records.map((record) => [
+      record.name,
+      { record, name: fit.has(record.name) ? nameClass(record.name) : undefined },
+    ]),
+  );
+  const classes = new Map<string, RecordType>();
+  const classOf = (type: Type): string | undefined => {
+    const held = type.kind === 'list' ? type.of : type;
+    const found = held?.kind === 'record' ? names.get(held.record ?? '') : undefined;
+    if (found?.name) classes.set(found.name, found.record);
+    return found?.name;
+  };
+  const typeOf = (type: Type): string | undefined => {
+    if (type.perLanguage) return undefined;
+    if (type.kind !== 'list') return SCALARS[type.kind] ?? classOf(type);
+    const element = type.of && type.of.kind !== 'list' ? typeOf(type.of) : undefined;
+    return element && `List<${element}>`;
+  };
+  return { nameClass, typeOf, classes, classOf };
+}
+
+/** The longest that Salesforce takes for a label or a description in an annotation. */
+const MAX_WORDING = 255;
+
+export function annotation(
+  name: string,
+  { label, description }: Pick<Field, 'label' | 'description'>,
+  required = false,
+): string {
+  const worded = Object.entries({ label, description }).flatMap(([key, text]) =>
+    text ? [`${key}=${quote(text.replace(/\s+/g, ' ').slice(0, MAX_WORDING))}`] : [],
+  );
+  const settings = [...worded, ...(required ? ['required=true'] : [])];
+  return settings.length > 0 ? `@${name}(${settings.join(' ')})` : `@${name}`;
+}
+
+export function printFields(signatures: Signatures, head: string, fields: Field[], inputs = false): string[] {
+  const lines = fields.flatMap((field) => {
+    const type = signatures.typeOf(field.type);
+    return [
+      ...(type
+        ? []
+        : [comment('TODO: its fields are not known, so it is JSON text. Give it a class of its own.')]),
+      annotation('InvocableVariable', field, inputs && field.required),
+      `public ${type ?? 'String'} ${field.name};`,
+    ];
+  });
+  return block(head, lines);
+}

@@ -1,0 +1,52 @@
+import { expect, it } from 'vitest';
+import { AWKWARD, departures, lift } from '../__fixtures__/harness.ts';
+import { generateProgram } from '../__fixtures__/programs.ts';
+
+const PROGRAMS = Number(process.env.PROGRAMS ?? 120);
+
+it('generated programs do the same in a JavaScript engine, lifted, printed and lifted again', {
+  timeout: 600_000,
+}, () => {
+  let lifted = 0;
+  for (let seed = 1; seed <= PROGRAMS; seed++) {
+    const code = generateProgram(seed);
+    const cases = [0, 5, 11].map((shift) => ({
+      a: AWKWARD[(seed + shift) % AWKWARD.length],
+      b: AWKWARD[(seed * 7 + shift * 3) % AWKWARD.length],
+      list: [{ n: 2 }, { n: '5' }],
+      record: { n: 1 },
+    }));
+    expect(departures(code, cases).slice(0, 1)).toEqual([]);
+    if (!lift(code).kept) lifted++;
+  }
+  expect(lifted / PROGRAMS).toBeGreaterThan(0.5);
+});
+
+it('mutated code gives a result or a finding inside the text, never an exception', () => {
+  const splinters = [
+    '(',
+    ')',
+    '{',
+    '`',
+    '“',
+    '/',
+    '=>',
+    '?.',
+    '...',
+    '\\',
+    '\0',
+    'new ',
+    'class ',
+    'this',
+    '[',
+    ',',
+    'delete ',
+  ];
+  for (let seed = 1; seed <= 400; seed++) {
+    const code = generateProgram(seed % 20);
+    const at = (seed * 7919) % code.length;
+    const mutated = code.slice(0, at) + splinters[seed % splinters.length] + code.slice(at + (seed % 4));
+    for (const { line, column } of lift(mutated).findings)
+      expect(column).toBeLessThanOrEqual((mutated.split('\n')[line - 1]?.length ?? -1) + 1);
+  }
+});

@@ -1,0 +1,127 @@
+import {
+  type Assign,
+  assign,
+  type Clear,
+  type EditList,
+  type Expression,
+  literal,
+  local,
+  rootOf,
+  someExpression,
+} from '@botferry/core';
+import { pathOfPlace } from '../aliasing/shares.ts';
+import { evidentKind, isPlace, isUnset } from '../forms.ts';
+import { isCollection, Level, type Output, typeOf } from './code.ts';
+import { unshared } from './copies.ts';
+import { print, printKey } from './expression.ts';
+import { noteAssigned, type Writer, writeSimple } from './lines.ts';
+import { assignedLocal } from './locals.ts';
+
+/** A place as it is written to. */
+export function printPlace(output: Output, place: Expression): string {
+  const own = output.dialect.expression?.(place, (inner) => print(output, inner));
+  if (own && own !== place) return typeof own === 'string' ? own : printPlace(output, own);
+  return place.kind === 'member'
+    ? printPlace(output, place.object) + printKey(output, place.key, '.')
+    : print(output, place);
+}
+
+/** The parents that writing to a place has to make, from the root down, each with its empty value. */
+function missingParents(output: Output, place: Expression): [Expression, string][] {
+  if (place.kind !== 'member' || (output.dialect.createsParents && rootOf(place).kind === 'variable'))
+    return [];
+  const above = missingParents(output, place.object);
+  if (place.rule === 'open' || place.rule === 'strict') return above;
+  return [...above, [place.object, evidentKind(place.key) === 'number' ? '[]' : '{}']];
+}
+
+/** An assignment as an expression. */
+export function printUpdate(output: Output, { target, value }: Assign, counts = false): string {
+  const place = printPlace(output, target);
+  const stored = unshared(output, value, pathOfPlace(target));
+  if (stored.kind === 'arithmetic' && stored.rule === 'coerce' && stored.operator !== '**') {
+    const { operator, left, right } = stored;
+    const converts = left.kind === 'builtIn' && left.name === 'toNumber';
+    const steps =
+      right.kind === 'literal' &&
+      right.value === 1 &&
+      (operator === '-' || (operator === '+' && (converts || counts)));
+    const current = steps && converts ? (left.args[0] as Expression) : left;
+    if (isPlace(current) && print(output, current) === place)
+      return steps ? place + operator + operator : `${place} ${operator}= ${print(output, right)}`;
+  }
+  return `${place} = ${print(output, stored)}`;
+}
+
+export function writeAssign(writer: Writer, node: Assign): void {
+  const { output } = writer;
+  const name = assignedLocal(node);
+  if (name !== undefined && !writer.declared.has(name)) {
+    const text = isUnset(node.value)
+      ? `let ${print(output, node.target)}`
+      : `const ${printUpdate(output, node)}`;
+    output.body.types.set(name, typeOf(output, node.value));
+    writer.declared.set(name, writeSimple(writer, text));
+    return;
+  }
+  if (name !== undefined) noteAssigned(writer, name);
+  const parents = missingParents(output, node.target);
+  let { value } = node;
+  const root = pathOfPlace(node.target)[0];
+  const isHarmless = (part: Expression): boolean =>
+    /^(literal|list|record|template)$/.test(part.kind) ||
+    (/^(variable|local)$/.test(part.kind) && pathOfPlace(part)[0] !== root);
+  // The value comes first: it may fail, or ask whether the parent exists.
+  if (parents.length > 0 && someExpression(value, (part) => !isHarmless(part))) {
+    const held = local(output.body.freshLocal('value'));
+    writeAssign(writer, assign(held, value));
+    value = held;
+  }
+  for (const [parent, empty] of parents) {
+    if (parent.kind === 'local') noteAssigned(writer, parent.name);
+    const place = printPlace(output, parent);
+    writeSimple(writer, `if (${place} == null) ${place} = ${empty}`);
+  }
+  writeSimple(writer, printUpdate(output, { ...node, value }));
+}
+
+export function writeClear(writer: Writer, { target }: Clear): void {
+  const { output } = writer;
+  if (target.kind !== 'member') {
+    writeAssign(writer, assign(target, literal()));
+    return;
+  }
+  const optional = target.rule === 'optional' || target.rule === 'caseless';
+  const guard = optional ? `if (${print(output, target.object, Level.order)} != null) ` : '';
+  writeSimple(writer, `${guard}delete ${printPlace(output, target)}`);
+}
+
+export function writeEditList(writer: Writer, { target, operation, index, value }: EditList): void {
+  const { output } = writer;
+  const list = printPlace(output, target);
+  const item = value && print(output, unshared(output, value, [...pathOfPlace(target), '*']));
+  const native = isCollection(output, target);
+  if (operation === 'append' || !index) {
+    writeSimple(writer, `${list}.${native ? 'Add' : 'push'}(${item})`);
+    return;
+  }
+  const inserts = operation === 'insert';
+  let at = print(output, index, Level.sum);
+  if (native) {
+    writeSimple(writer, inserts ? `${list}.Insert(${at}, ${item})` : `${list}.RemoveAt(${at})`);
+    return;
+  }
+  if (inserts && at === '0') {
+    writeSimple(writer, `${list}.unshift(${item})`);
+    return;
+  }
+  if (index.kind !== 'literal' && index.kind !== 'local') {
+    const held = local(output.body.freshLocal('position'));
+    writeAssign(writer, assign(held, index));
+    at = print(output, held);
+  }
+  const below = /^\d+$/.test(at) ? '' : `!Number.isInteger(${at}) || ${at} < 0 || `;
+  const beyond = `${at} ${inserts ? '>' : '>='} ${list}.length`;
+  writeSimple(writer, `if (${below}${beyond}) throw new Error('The index is outside the list.')`);
+  writeSimple(writer, inserts ? `${list}.splice(${at}, 0, ${item})` : `${list}.splice(${at}, 1)`);
+}

@@ -1,0 +1,129 @@
+import {
+  type Assign,
+  assign,
+  builtIn,
+  type Each,
+  type Expression,
+  literal,
+  local,
+  mapOwnExpressions,
+  member,
+  rootOf,
+  type Statement,
+  someExpression,
+  someStatement,
+  truthy,
+  visitExpression,
+  type While,
+} from '@botferry/core';
+import { pathOfPlace } from '../aliasing/shares.ts';
+import { arithmetic, evidentKind, isPlace, order } from '../forms.ts';
+import { printUpdate, writeAssign } from './assignments.ts';
+import { isCollection } from './code.ts';
+import { unshared } from './copies.ts';
+import { print, printTest } from './expression.ts';
+
+import { noteAssigned, scoped, type Writer, write } from './lines.ts';
+import { assignedLocal } from './locals.ts';
+import { writeBlock, writeNested } from './statements.ts';
+
+/** The one assignment that advances a loop, if a `for` can hold it. */
+export function stepOf(writer: Writer, loop: Statement | undefined): Assign | undefined {
+  const [only, more] = loop?.kind === 'while' && !writer.output.restricted ? (loop.advance ?? []) : [];
+  return only?.kind === 'set' && only.target.kind === 'local' && !more ? only : undefined;
+}
+
+export function writeWhile(writer: Writer, node: While, start?: Assign): void {
+  const { output } = writer;
+  const { advance = [], body } = node;
+  const test = printTest(output, node.condition.when);
+  const step = stepOf(writer, node);
+  const counter = assignedLocal(step) ?? '';
+  if (step && (start || writer.declared.has(counter))) {
+    scoped(writer, () => {
+      noteAssigned(writer, counter);
+      if (start) writer.declared.set(counter, undefined);
+      const counts =
+        !!start &&
+        evidentKind(start.value) === 'number' &&
+        !someStatement(body, (one) => assignedLocal(one) === counter);
+      write(
+        writer,
+        `for (${start ? `let ${printUpdate(output, start)}` : ''}; ${test}; ${printUpdate(output, step, counts)}) {`,
+      );
+      writeNested(writer, body);
+    });
+  } else if (advance.length > 0 && someStatement(body, ({ kind }) => kind === 'continue')) {
+    const begun = local(output.body.freshLocal('begun'));
+    const leave: Statement = {
+      kind: 'if',
+      branches: [{ when: { kind: 'not', value: node.condition.when }, then: [{ kind: 'break' }] }],
+    };
+    const catchUp: Statement = { kind: 'if', branches: [{ when: truthy(begun, 'scalar'), then: advance }] };
+    writeAssign(writer, assign(begun, literal(false)));
+    write(writer, 'while (true) {');
+    writeNested(writer, [catchUp, assign(begun, literal(true)), leave, ...body]);
+  } else {
+    write(writer, `while (${test}) {`);
+    writeNested(writer, [...body, ...advance]);
+  }
+  write(writer, '}');
+}
+
+/** Whether a loop's body could assign or change its list. */
+function mayChange(list: Expression, body: Statement[]): boolean {
+  const roots = new Set<string | undefined>();
+  visitExpression(list, (node) => {
+    if (node.kind === 'variable' || node.kind === 'local') roots.add(pathOfPlace(node)[0]);
+  });
+  return someStatement(body, (statement) => {
+    let changes = false;
+    mapOwnExpressions(statement, (value, use) => {
+      changes ||= use === 'place' && roots.has(pathOfPlace(value)[0]);
+      changes ||=
+        rootOf(list).kind !== 'local' &&
+        someExpression(value, ({ kind }) => kind === 'apply' || kind === 'script');
+      return value;
+    });
+    return changes;
+  });
+}
+
+export function writeEach(writer: Writer, node: Each): void {
+  const { output } = writer;
+  const { item, index, body } = node;
+  const anything = node.list.kind === 'builtIn' && node.list.name === 'elements';
+  const walked = anything ? ((node.list as { args: Expression[] }).args[0] as Expression) : node.list;
+  const changes = mayChange(walked, body);
+  const snapshot = changes && !anything ? builtIn('elements', walked) : node.list;
+  const elements = unshared(output, member(walked, 0, 'open'), [`l:${item}`]);
+  if (index === undefined && !isCollection(output, walked) && elements.kind === 'member') {
+    const list = print(output, changes ? snapshot : walked);
+    scoped(writer, () => {
+      const outer = writer.declared.has(item);
+      noteAssigned(writer, item);
+      const line = write(writer, `for (${outer ? '' : 'const '}${print(output, local(item))} of ${list}) {`);
+      if (!outer) writer.declared.set(item, line);
+      writeNested(writer, body);
+    });
+    write(writer, '}');
+    return;
+  }
+  const stays = !changes && isPlace(walked) && (!anything || isCollection(output, walked));
+  const list = stays ? walked : local(output.body.freshLocal('items'));
+  const reassigned =
+    index === undefined ||
+    writer.declared.has(index) ||
+    someStatement(body, (one) => assignedLocal(one) === index);
+  const counter = local(reassigned ? output.body.freshLocal('index') : index);
+  if (!stays) writeAssign(writer, assign(list, snapshot));
+  if (!stays && list.kind === 'local' && snapshot !== walked) output.body.types.delete(list.name);
+  const taken = [assign(local(item), member(list, counter, 'open'))];
+  if (reassigned && index !== undefined) taken.push(assign(local(index), counter));
+  const condition = { when: order('<', counter, builtIn('size', list)) };
+  const advance = [assign(counter, arithmetic('+', counter, literal(1)))];
+  writeBlock(writer, [
+    assign(counter, literal(0)),
+    { kind: 'while', condition, body: [...taken, ...body], advance },
+  ]);
+}
