@@ -1,34 +1,31 @@
 import { type NamingRule, type Profile, PYTHON_PRINT } from '@botferry/core';
+import { APEX_WORDS } from './apex/words.ts';
 import { LINKED_SOURCES, REFUSED_BY_ORGS, STATEMENT_WORDS, TYPE_WORDS } from './vocabulary.ts';
 
 /** A Salesforce developer name: no `__`, and no `_` at either end. The compiler owns one prefix. */
-function developerName(
-  reserved: string[],
-  pattern = '^(?!AgentScriptInternal)[A-Za-z](_?[A-Za-z0-9])*$',
-): NamingRule {
+function developerName(reserved: string[]): NamingRule {
+  const pattern = '^(?!AgentScriptInternal)[A-Za-z](_?[A-Za-z0-9])*$';
   return { pattern, maxLength: 80, reserved, caseless: true, style: 'snake' };
 }
 
 const NOT_FOR_SUBAGENTS = 'mutable linked with to available and or not is True False None'.split(' ');
 
-/** An action's parameter is also the name of an Apex variable. */
-const NOT_FOR_APEX = `model label description abstract activate and any array as asc autonomous begin bigdecimal blob
-break bulk by byte case cast catch char class commit const continue decimal default delete desc do double end enum
-exception exit export extends false final finally float from global goto group having hint implements import in inner
-insert instanceof int interface into join like limit loop map merge new not null nulls of on or outer override package
-parallel pragma private protected public retrieve return rollback select short sobject sort static super switch
-synchronized system testmethod then this throw transaction trigger true try undelete update upsert using virtual void
-webservice when where while`;
-
-const variableName = developerName([...STATEMENT_WORDS, ...TYPE_WORDS, ...REFUSED_BY_ORGS]);
+/** An action's parameters, and the fields of their records, become Apex variables. */
+const apexName = developerName([
+  ...STATEMENT_WORDS,
+  ...TYPE_WORDS,
+  ...APEX_WORDS,
+  'model',
+  'label',
+  'description',
+]);
 
 export const profile: Profile = {
   names: {
-    variable: variableName,
-    // An object's keys can be anything, as in `@variables.order["ship to"]`.
-    field: { pattern: '^[^]*$', style: 'snake' },
+    variable: developerName([...STATEMENT_WORDS, ...TYPE_WORDS, ...REFUSED_BY_ORGS]),
+    field: apexName,
     record: { pattern: '^[^]*$', style: 'pascal' },
-    parameter: developerName([...STATEMENT_WORDS, ...TYPE_WORDS, ...NOT_FOR_APEX.split(/\s/)]),
+    parameter: apexName,
     flow: developerName([...STATEMENT_WORDS, ...NOT_FOR_SUBAGENTS]),
     step: developerName([]),
     action: developerName(STATEMENT_WORDS),

@@ -1,4 +1,5 @@
 import { type Action, evaluate, type Field, type Json, type Variable } from '@botferry/core';
+import { complexTypeName } from '../apex/index.ts';
 import { quote } from '../syntax/print-term.ts';
 import { typeName } from '../vocabulary.ts';
 import { printDefault } from './print-expression.ts';
@@ -82,8 +83,14 @@ function printParameter(
       ...printWording('label', field.label),
       ...(field.required && side === 'inputs' ? ['is_required: True'] : []),
       ...((field.hidden || field.sensitive) && side === 'outputs' ? ['filter_from_agent: True'] : []),
-      ...(needsLightningType ? [`complex_data_type_name: ${quote('lightning__objectType')}`] : []),
+      ...(needsLightningType
+        ? [`complex_data_type_name: ${quote(lightningTypeOf(printing, action, field))}`]
+        : []),
       ...keptLines(printing, own.kept),
     ]),
   ];
+}
+
+function lightningTypeOf({ bot }: Printing, { target }: Action, field: Field): string {
+  return (target?.startsWith('apex://') && complexTypeName(bot, field)) || 'lightning__objectType';
 }

@@ -1,4 +1,6 @@
 import type { Bot, OutputFile, RewriteContext } from '@botferry/core';
+import { API_VERSION } from '../apex/deployment.ts';
+import { writeApex } from '../apex/index.ts';
 import { developerNameOf } from './developer-names.ts';
 import { printAgent } from './print-agent.ts';
 
@@ -17,11 +19,12 @@ export function writeProject(bot: Bot, context: RewriteContext): OutputFile[] {
   const project = {
     packageDirectories: [{ path: 'force-app', default: true }],
     name,
-    sourceApiVersion: '66.0',
+    sourceApiVersion: API_VERSION,
   };
   return [
     { path: `${bundle}.agent`, text: printAgent(bot, context) },
     { path: `${bundle}.bundle-meta.xml`, text: BUNDLE_METADATA },
     { path: 'sfdx-project.json', text: `${JSON.stringify(project, null, 2)}\n` },
+    ...writeApex(bot, context, { folder: FOLDER, agent: name }),
   ];
 }
