@@ -12,7 +12,6 @@ import {
   loose,
   own,
   say,
-  set,
   step,
   text,
   value,

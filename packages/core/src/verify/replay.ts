@@ -2,7 +2,7 @@ import type { ActionLink, Correspondence, TypedName } from '../convert/correspon
 import { valueAt } from '../expression/members.ts';
 import { isRecord, type Value, type ValueRecord } from '../expression/value.ts';
 import type { Bot } from '../model/bot.ts';
-import { startConversation } from '../runtime/conversation.ts';
+import { type Conversation, type ConversationOptions, startConversation } from '../runtime/conversation.ts';
 import type { Engines } from '../runtime/engines.ts';
 import type { Program } from '../runtime/machine.ts';
 import { andThen, mapInOrder } from '../runtime/maybe.ts';
@@ -27,6 +27,8 @@ export interface Converted {
   bot: Bot;
   correspondence: Correspondence;
   engines?: Engines;
+  /** Plays the result on another runtime, such as its vendor's. */
+  start?(options: ConversationOptions): Pick<Conversation, 'send' | 'read'>;
 }
 
 /** The result with each helper action tied to the function that it is played from. */
@@ -73,6 +75,7 @@ export function createPlayer(converted: Converted): Player {
   const { correspondence, engines } = converted;
   const { perLanguage } = correspondence;
   const program: Program = compileBot(withHelpers(converted), { engines });
+  const { start = (options) => startConversation(program, options) } = converted;
   const place = createPlacer(correspondence);
   const beginOutside = outsideTranslator(correspondence, place);
   const translator = decisionTranslator(correspondence, place);
@@ -101,7 +104,7 @@ export function createPlayer(converted: Converted): Player {
       : [program.byRole.get('language')?.[0]?.variable.name ?? ''];
 
   return (script, { observer, trustHost, onTurn } = {}) => {
-    const conversation = startConversation(program, {
+    const conversation = start({
       seed: script.seed,
       sandbox: script.sandbox,
       greeting: script.greeting,

@@ -99,7 +99,9 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ex
     const attempt: Attempt = { dice, choices: new Map(), read: (name) => read(name) };
     let ask: Ask | undefined;
     let waiting = false;
+    let stale = false;
     const replan = (): Situation['plan'] => {
+      stale = false;
       const aim = goal?.met ? undefined : goal;
       const site = ask?.valid && survey.sites.get(ask.valid);
       const validity = ask?.valid && site && aim?.owner !== ask.valid && !dice.chance(drawer.awkwardness);
@@ -117,9 +119,13 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ex
       host: {},
       read: attempt.read,
     };
-    if (situation.plan.hopeless && goal?.tier !== 'path') return true;
+    // The planner may be mistaken, so a path gets a first try all the same.
+    if (situation.plan.hopeless && (goal?.tier !== 'path' || goal.tries > 1)) return true;
 
     const observer: Observer = {
+      wrote: (_name, _by, before, after) => {
+        stale ||= before !== after;
+      },
       branch: (condition, taken) => {
         const node = original(condition);
         everReached.add(node);
@@ -154,7 +160,7 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ex
         act: (action) => improviser.answer(action, turn, situation),
         decide: (view) => {
           budget -= BUDGET.perDecision;
-          if (goal) situation.plan = replan();
+          if (goal && (stale || goal.met)) situation.plan = replan();
           const tools = view.tools.map((tool): Tool => original(tool));
           const barred = goal?.trespass;
           const trespasses =
