@@ -97,7 +97,12 @@ export function applySetVariables(
   });
   const names = new Set(bot.variables.map(({ name }) => name));
   return andThen(scriptEngines(bot), (engines) => {
-    const conversation = startConversation(compileBot(bot, engines), { variables, language, clock, seed });
+    const conversation = startConversation(compileBot(bot, { engines }), {
+      variables,
+      language,
+      clock,
+      seed,
+    });
     return andThen(
       conversation.send({ user: '', variables }),
       ({ variables: { thisStep: _, ...after }, errors, logs, said }) => ({

@@ -124,47 +124,60 @@ function placeEffect(layout: Layout, node: Statement): void {
   const { writing } = flow;
   switch (node.kind) {
     case 'say':
-      return placeMessage(layout, node);
+      placeMessage(layout, node);
+      break;
     case 'ask': {
       const exhausted =
         node.attempts === undefined ? undefined : entryOf(layout, node.exhausted ?? [], 'Exhausted');
-      return placeBlock(layout, placeQuestion(writing, list, node, exhausted));
+      placeBlock(layout, placeQuestion(writing, list, node, exhausted));
+      break;
     }
     case 'wait': {
       const spoken = list.isOpen && list.current.type === 'Message' && list.current.postActions.length === 0;
       (spoken ? list.current : list.slot('message', 'Wait')).type = 'Prompt';
-      return;
+      break;
     }
     case 'call':
       placeCall(writing, list, node);
-      return placeBlock(layout, node.then);
+      placeBlock(layout, node.then);
+      break;
     case 'converse':
-      return placeAgent(writing, list, node, (tool, back) => writeHandler(layout, tool, back));
+      placeAgent(writing, list, node, (tool, back) => writeHandler(layout, tool, back));
+      break;
     case 'try':
-      return placeGuarded(layout, node);
+      placeGuarded(layout, node);
+      break;
     case 'if':
-      return placeLinks(layout, node);
+      placeLinks(layout, node);
+      break;
     case 'goto': {
-      if (node.flow === undefined) return list.close([{ to: node.step as string }]);
+      if (node.flow === undefined) {
+        list.close([{ to: node.step as string }]);
+        break;
+      }
       const isPlain = list.isOpen && (list.current.type === 'Action' || list.current.type === 'Message');
       const step = isPlain ? list.current : list.slot('message', node.flow);
       Object.assign(step, { type: 'Trigger Flow', subflow: node.flow });
-      return list.close([]);
+      list.close([]);
+      break;
     }
     case 'end':
-      if (node.what === 'flows') return endFlow(layout);
-      list.addAction(
-        node.what === 'handover'
-          ? { internal: 'ConnectToHelpdeskAgent', parameters: node.own?.parameters }
-          : { internal: 'ChangeConversation', parameters: node.own?.parameters ?? 0 },
-      );
-      return endFlow(layout);
+      if (node.what !== 'flows')
+        list.addAction(
+          node.what === 'handover'
+            ? { internal: 'ConnectToHelpdeskAgent', parameters: node.own?.parameters }
+            : { internal: 'ChangeConversation', parameters: node.own?.parameters ?? 0 },
+        );
+      endFlow(layout);
+      break;
     case 'return':
-      return endFlow(layout);
+      endFlow(layout);
+      break;
     default: {
       const reason = `A Druid step cannot hold this ${node.kind}.`;
       cannotPrint(writing, reason);
-      return list.addRows(printRows(writing, [{ kind: 'fail', message: literal(reason) }]));
+      list.addRows(printRows(writing, [{ kind: 'fail', message: literal(reason) }]));
+      break;
     }
   }
 }
