@@ -44,6 +44,8 @@ export interface ControlProfile {
   triggerConditions?: boolean;
   /** With `plain`, a flow can be called, but takes and gives no values, and returns only to its caller. */
   calls?: 'plain' | 'full';
+  /** `false` if a called flow cannot end the flows that called it. */
+  endsFlows?: boolean;
   /** Absent if the platform cannot ask, as on `turns` and `stages`. */
   ask?: AskProfile;
   /** Absent if the platform has no language model. */

@@ -2,7 +2,7 @@ import type { ToolUse } from '../../convert/correspondence.ts';
 import type { Tool } from '../../model/statement.ts';
 import type { ModelView } from '../../runtime/world.ts';
 import type { Decision } from '../../scenario/scenario.ts';
-import { CLASSIFY, FORBID, NEXT, OWN_LINES, REASONS, RELAY, STORE_MESSAGE } from './wording.ts';
+import { CLASSIFY, FORBID, isOwnPrompt, NEXT, REASONS, RELAY, STORE_MESSAGE } from './wording.ts';
 
 /** What a real model would know from the conversation itself. */
 export interface Situation {
@@ -22,9 +22,8 @@ interface Orders {
 }
 
 function ordersIn({ turnPrompt }: ModelView): Orders | undefined {
+  if (!isOwnPrompt(turnPrompt)) return undefined;
   const lines = turnPrompt.split('\n');
-  const first = lines[0]?.trim() ?? '';
-  if (!OWN_LINES.has(first)) return undefined;
   const relay = lines.findIndex((line) => line.trim() === RELAY);
   const end = relay < 0 ? lines.length : relay + 1;
   return { lines: lines.slice(0, end).map((line) => line.trim()), text: lines.slice(end).join('\n').trim() };

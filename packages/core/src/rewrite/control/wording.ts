@@ -8,7 +8,9 @@ export const CLASSIFY =
 /** Opens the prompt of a converse that only moves on. */
 export const MOVE_ON = 'Do not reply. Move on as the reasons say.';
 /** Opens a line that holds the computed flag, which comes before the text to relay. */
-export const NEXT = 'Next step:';
+export const NEXT = 'If a reason names this next step, take it at once:';
+/** Opens a line that lists the choices of the question that is being relayed. */
+export const OFFER = 'After the message, offer these options if there are any:';
 /** A line that asks for the message to be stored in the only variable that is open for update. */
 export const STORE_MESSAGE = "Before you move on, store the user's latest message, word for word.";
 
@@ -22,13 +24,16 @@ export const REASONS = {
   newMessage: 'The user has sent a new message since this stage began.',
   finished: 'You have finished your reply, and nothing else applies.',
   noMatch: "No other option matches the user's latest message.",
-  next: (flag: string): string => `The next step is "${flag}".`,
+  next: (flag: string): string => `The next step is ${flag}.`,
 };
 
 export function intentReason(intent: string, description: string | undefined): string {
   return `The user's intent is ${intent}.${description ? ` ${description}` : ''}`;
 }
 
-export const OWN_LINES: ReadonlySet<string> = new Set([RELAY, CLASSIFY, MOVE_ON, STORE_MESSAGE]);
+/** Whether a prompt is wholly the conversion's own. */
+export function isOwnPrompt(text: string): boolean {
+  return [RELAY, CLASSIFY, MOVE_ON, NEXT, OFFER, STORE_MESSAGE].some((opening) => text.startsWith(opening));
+}
 
 export const OBEDIENT_MODEL = 'obedient-model';

@@ -1,0 +1,39 @@
+import { literal, template } from '../../model/build.ts';
+import type { Expression } from '../../model/expression.ts';
+import type { Converse, Statement, Tool } from '../../model/statement.ts';
+import { isOwnPrompt, OBEDIENT_MODEL } from './wording.ts';
+import type { Workshop } from './workshop.ts';
+
+export function promptLine({ context }: Workshop, ...parts: (string | Expression)[]): Statement {
+  const [first] = parts;
+  const fixed = parts.length === 1 && typeof first === 'string';
+  const text = fixed ? literal(first) : template(parts, context.profile.rules.print);
+  return { kind: 'prompt', text, implied: true };
+}
+
+export function relyOnObedience({ context }: Workshop): void {
+  context.correspondence.obedient = true;
+  context.assume(OBEDIENT_MODEL);
+}
+
+/** A converse that is wholly the conversion's own. `isOwnPrompt` holds for its first line. */
+export function introducedConverse(shop: Workshop, prepare: Statement[], tools: Tool[] = []): Converse {
+  relyOnObedience(shop);
+  return { kind: 'converse', prepare, tools, implied: true };
+}
+
+export function introducedTool(shop: Workshop, wish: string, reason: string, body: Statement[]): Tool {
+  return { name: shop.toolName(wish), description: literal(reason), parameters: [], body, implied: true };
+}
+
+/** The text of an expression that holds nothing but fixed text. */
+export function fixedText(node: Expression): string | undefined {
+  if (node.kind === 'literal') return typeof node.value === 'string' ? node.value : undefined;
+  const fixed = node.kind === 'template' && node.parts.every((part) => typeof part === 'string');
+  return fixed ? node.parts.join('') : undefined;
+}
+
+export function isIntroduced({ implied, prepare }: Converse): boolean {
+  const first = prepare.find((node) => node.kind === 'prompt');
+  return implied === true && first?.kind === 'prompt' && isOwnPrompt(fixedText(first.text) ?? '');
+}

@@ -1,0 +1,186 @@
+import type { Bot } from '../../../model/bot.ts';
+import { BLANK_PRINT, builtIn, declare, literal, not, pathOf, template } from '../../../model/build.ts';
+import type { Expression } from '../../../model/expression.ts';
+import type { Type } from '../../../model/node.ts';
+import type { Ask, Statement } from '../../../model/statement.ts';
+import { visitBotStatements, visitStatements } from '../../../model/walk-statement.ts';
+import { recognitionOf } from '../../../runtime/compile-ask.ts';
+import type { AskFeature } from '../control-profile.ts';
+import { fixedText } from '../introduced.ts';
+import {
+  absorbing,
+  bookkeeping,
+  branch,
+  choose,
+  goToStep,
+  IMPLIED,
+  mapFlowStatements,
+  replaceGivenIn,
+  set,
+  setTo,
+  step,
+  when,
+} from '../statements.ts';
+import { OBEDIENT_MODEL } from '../wording.ts';
+import { TEXT, UNKNOWN, type Workshop } from '../workshop.ts';
+import type { Router } from './router.ts';
+
+const FEATURES: AskFeature[] = [
+  'recognize',
+  'valid',
+  'retry',
+  'invalid',
+  'attempts',
+  'switchesIntent',
+  'onMessage',
+];
+
+function has(node: Ask, feature: AskFeature): boolean {
+  const value = node[feature];
+  return Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
+}
+
+function isNative(node: Ask, { control: { ask } }: Workshop, router: Router): boolean {
+  if (!ask?.expects.includes(node.expects) || (node.switchesIntent && !router.native)) return false;
+  return FEATURES.every((feature) => !has(node, feature) || ask.features.includes(feature));
+}
+
+function listed(choices: Expression): string | Expression {
+  const captions = choices.kind === 'list' ? choices.items.map(fixedText) : [undefined];
+  return captions.includes(undefined) ? builtIn('join', choices, literal(', ')) : captions.join(', ');
+}
+
+function withListedChoices(node: Ask): Ask {
+  const question = node.question ? [node.question, '\n'] : [];
+  return node.choices
+    ? { ...node, question: template([...question, listed(node.choices)], BLANK_PRINT) }
+    : node;
+}
+
+/** Without buttons, the user still has to see what can be chosen. */
+function spellOutChoices(node: Ask, { context }: Workshop): Ask {
+  const source = context.sourceNode(node.id ?? '') as Ask | undefined;
+  context.lose(node, {
+    status: 'approximate',
+    code: 'choices-as-text',
+    message: `${context.title} has no step that offers choices, so they are listed below the question.`,
+    remedy: "Replace the list by the channel's buttons if you want them.",
+    patch: { kind: 'substitute', statements: [withListedChoices(source?.kind === 'ask' ? source : node)] },
+  });
+  return withListedChoices(node);
+}
+
+function answerType({ expects, recognize }: Ask): Type {
+  if (recognize) return UNKNOWN;
+  return expects === 'choice' ? TEXT : { kind: expects };
+}
+
+interface Site {
+  flow: string;
+  /** What the question is known by. */
+  name: string;
+  sensitive: boolean;
+}
+
+function holder(shop: Workshop, site: Site, wish: string, type: Type, description: string): Expression {
+  if (site.sensitive)
+    return shop.add(declare(`${site.name}_${wish}`, type, { description, sensitive: true }));
+  if (type.kind === 'unknown') return shop.declare(`${site.name}_answer`, type, description);
+  return shop.shared(wish, type, description);
+}
+
+function lowerAsk(node: Ask, site: Site, shop: Workshop, router: Router): Statement[] {
+  const { forms } = shop;
+  const asksForText = shop.control.ask?.expects.includes('text') === true;
+  const message = asksForText
+    ? holder(shop, site, 'message', TEXT, 'The answer as it was typed')
+    : shop.role('lastMessage', 'user_message');
+  const takesAnything = node.expects === 'text' && !node.recognize;
+  const type = answerType(node);
+  const answer = takesAnything
+    ? message
+    : holder(shop, site, `${type.kind}_answer`, type, 'The answer, if it was recognised');
+  const seeing = (value: Expression, root: Expression): Expression =>
+    replaceGivenIn(root, 'answer', (key) => (key === undefined ? value : undefined));
+  const speech = absorbing({ ...IMPLIED, ...(node.at && { at: node.at }) }, [node]);
+  const say = (text: Expression | undefined): Statement[] => (text ? [{ ...speech, kind: 'say', text }] : []);
+  // On a relayed target, a prompt outside a converse is for the model that relays the turn.
+  const offer: Statement[] =
+    shop.relayed && node.choices && !node.recognize
+      ? [{ ...IMPLIED, kind: 'prompt', text: template([listed(node.choices)], BLANK_PRINT) }]
+      : [];
+
+  const repeats = asksForText && !node.retry && !node.invalid;
+  const waiting = step(shop.stepName(`${site.name}_wait`), [
+    asksForText
+      ? {
+          ...speech,
+          kind: 'ask',
+          expects: 'text',
+          target: message,
+          ...(repeats && { question: node.question }),
+        }
+      : { ...speech, kind: 'wait' },
+  ]);
+  const opening = [...(repeats ? [] : say(node.question)), ...offer, waiting, ...(node.onMessage ?? [])];
+  const store = node.target ? [set(node.target, answer, bookkeeping(node))] : [];
+  if (takesAnything && !node.valid) return [...opening, ...store];
+
+  const unrecognised = forms.isAbsent(answer);
+  const recognise = takesAnything ? [] : [set(answer, seeing(message, recognitionOf(node)))];
+  if (!takesAnything && node.switchesIntent && router.intents.length > 0)
+    recognise.push(when(unrecognised, [router.call()]));
+
+  const latest: Expression = takesAnything ? message : { kind: 'coalesce', left: answer, right: message };
+  const retry = say(node.retry ? seeing(latest, node.retry) : node.question);
+  const invalid = node.valid && node.invalid && say(seeing(answer, node.invalid));
+  const complaint = invalid ? (takesAnything ? invalid : [when(unrecognised, retry, invalid)]) : retry;
+  const again = [...(repeats ? [] : complaint), ...offer, goToStep(waiting.name)];
+
+  const rejected = node.valid && not(seeing(answer, node.valid.when));
+  const failed = rejected && !takesAnything ? forms.or(unrecognised, rejected) : (rejected ?? unrecognised);
+  const test = node.valid ? bookkeeping(node.valid) : IMPLIED;
+  if (node.attempts === undefined)
+    return [...opening, ...recognise, ...choose([branch(failed, again, test)]), ...store];
+
+  const failures = shop.temporary(`${site.name}_failures`, { kind: 'integer' }, site.flow);
+  const counted = [
+    set(failures, forms.add(failures, literal(1))),
+    when(forms.less(failures, literal(node.attempts)), again),
+    ...(node.exhausted ?? []),
+  ];
+  return [setTo(failures, 0), ...opening, ...recognise, ...choose([branch(failed, counted, test)], store)];
+}
+
+function sensitiveNames(bot: Bot): Set<string> {
+  const slots = [...bot.variables, ...bot.records.flatMap(({ fields }) => fields)];
+  return new Set(slots.filter(({ sensitive }) => sensitive).map(({ name }) => name));
+}
+
+/** The name of the author's step that holds each ask, by the ask's id. */
+function stepsOfAsks(bot: Bot): Map<string | undefined, string> {
+  const names = new Map<string | undefined, string>();
+  visitBotStatements(bot, (node) => {
+    if (node.kind !== 'step' || node.implied) return;
+    visitStatements(
+      node.body,
+      ({ kind, id }) => kind === 'ask' && id !== undefined && names.set(id, node.name),
+    );
+  });
+  return names;
+}
+
+/** Asks for text, or just waits, where the target lacks something that a question needs, and does the rest by logic. */
+export function lowerAsks(bot: Bot, shop: Workshop, router: Router): Bot {
+  const sensitive = shop.marksSensitive ? sensitiveNames(bot) : new Set<string>();
+  const byId = stepsOfAsks(bot);
+  return mapFlowStatements(bot, (node, flow) => {
+    if (node.kind !== 'ask' || isNative(node, shop, router)) return node;
+    const path = (node.target && pathOf(node.target)) ?? [];
+    const name = byId.get(node.id) ?? path.at(-1)?.split('.').at(-1) ?? flow.name;
+    const site = { flow: flow.name, name, sensitive: path.some((key) => sensitive.has(key)) };
+    if (shop.relayed) shop.context.assume(OBEDIENT_MODEL, node);
+    const needsList = node.expects === 'choice' && !node.recognize && !shop.relayed;
+    return lowerAsk(needsList ? spellOutChoices(node, shop) : node, site, shop, router);
+  });
+}

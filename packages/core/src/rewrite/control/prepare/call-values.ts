@@ -1,0 +1,158 @@
+/** Brings what a call carries (arguments, a result, variables of its own) down to variables that the whole bot shares. */
+import { usesOf } from '../../../analysis/access.ts';
+import type { Bot, Flow, Variable } from '../../../model/bot.ts';
+import { builtIn, declare, literal, member, variable } from '../../../model/build.ts';
+import type { Expression } from '../../../model/expression.ts';
+import type { CallFlow, Statement } from '../../../model/statement.ts';
+import { mapStatements } from '../../../model/walk-statement.ts';
+import { groupBy } from '../../../verify/collections.ts';
+import { clear, mapFlowStatements, mapFlows, neverEnds, set, when } from '../statements.ts';
+import { remembered, UNKNOWN, type Workshop } from '../workshop.ts';
+import { atFreshStart, flowGraph, groupsOf, recursiveFlows, withPrologue } from './flow-graph.ts';
+
+/** A returned value waits in a variable of the flow that gives it. */
+export function lowerResults(bot: Bot, shop: Workshop): Bot {
+  const graph = flowGraph(bot);
+  const [groups, recursive] = [groupsOf(bot, graph), recursiveFlows(bot, graph)];
+  const holders = new Map<string, Expression>();
+  const groupOf = (flow: string): string => groups.get(flow) ?? flow;
+  const stored = mapFlowStatements(bot, (node, flow) => {
+    if (node.kind !== 'return' || !node.value) return node;
+    const { value, ...bare } = node;
+    const owner = node.from ?? flow.name;
+    const holder = remembered(holders, groupOf(owner), () =>
+      shop.declare(`${owner}_result`, UNKNOWN, `What ${owner} gives back`),
+    );
+    return [set(holder, value), bare];
+  });
+  return mapFlowStatements(stored, (node) => {
+    if (node.kind !== 'callFlow') return node;
+    const { result, ...bare } = node;
+    const holder = holders.get(groupOf(node.flow));
+    if (!holder) return result ? [bare, clear(result)] : bare;
+    // A value that stayed behind would pass for the result of a run that gives none.
+    const after = recursive.size > 0 ? [clear(holder)] : [];
+    return result ? [clear(holder), bare, set(result, holder), ...after] : [bare, ...after];
+  });
+}
+
+function pushAndPop(flow: Flow, owned: Variable[], shop: Workshop): { push: Statement[]; pop: Statement[] } {
+  const stack = shop.declare(
+    `${flow.name}_stack`,
+    { kind: 'list', of: { kind: 'record' } },
+    `The variables of the runs of ${flow.name} that wait for a later one`,
+  );
+  const fields = owned.map(({ name }, index) => ({ name: `saved${index + 1}`, value: variable(name) }));
+  const restore = fields.map(({ name, value }) => set(value, member(topOf(stack, shop), name, 'optional')));
+  return { push: pushOnto(stack, { kind: 'record', fields }, shop), pop: [...restore, dropTop(stack, shop)] };
+}
+
+function lastIndex(stack: Expression, { forms }: Workshop): Expression {
+  return forms.add(builtIn('length', stack), literal(-1));
+}
+
+export function topOf(stack: Expression, shop: Workshop): Expression {
+  return shop.forms.member(stack, lastIndex(stack, shop));
+}
+
+export function dropTop(stack: Expression, shop: Workshop): Statement {
+  return {
+    kind: 'editList',
+    target: stack,
+    operation: 'removeAt',
+    index: lastIndex(stack, shop),
+    implied: true,
+  };
+}
+
+export function pushOnto(stack: Expression, value: Expression, { forms }: Workshop): Statement[] {
+  return [
+    when(forms.isAbsent(stack), [set(stack, { kind: 'list', items: [] })]),
+    { kind: 'editList', target: stack, operation: 'append', value, implied: true },
+  ];
+}
+
+function reset({ name, initial }: Variable): Statement {
+  return initial ? set(variable(name), initial) : clear(variable(name));
+}
+
+/** Puts statements wherever a flow's run ends, by a return, by a jump to another flow, or at its end. */
+function withEpilogue(body: Statement[], epilogue: Statement[]): Statement[] {
+  if (epilogue.length === 0) return body;
+  const leaves = (node: Statement): boolean =>
+    node.kind === 'return' || (node.kind === 'goto' && node.flow !== undefined);
+  const marked = mapStatements(body, (node) => (leaves(node) ? [...epilogue, node] : node));
+  return neverEnds(body) ? marked : [...marked, ...epilogue];
+}
+
+/** Arguments for a flow's own variables wait beside them, since the flow makes those fresh when it starts. */
+function passArguments(
+  bot: Bot,
+  owners: Map<string, Variable>,
+  shop: Workshop,
+): { passed: Bot; waiting: Map<string, Expression> } {
+  const waiting = new Map<string, Expression>();
+  const pass = ({ arguments: given = [], ...bare }: CallFlow): Statement[] => [
+    ...given.map(({ name, value }) => {
+      const owned = owners.get(name);
+      if (owned?.flow !== bare.flow) return set(variable(name), value);
+      const description = `Passes ${name} to ${bare.flow}`;
+      return set(
+        remembered(waiting, name, () => shop.add(declare(`${name}_argument`, owned.type, { description }))),
+        value,
+      );
+    }),
+    bare,
+  ];
+  const passed = mapFlowStatements(bot, (node) =>
+    node.kind === 'callFlow' && node.arguments ? pass(node) : node,
+  );
+  return { passed, waiting };
+}
+
+/** The variables that matter after their flow has ended: another flow reads them, or they have an initial value. */
+function escapingNames(bot: Bot, scoped: Variable[]): Set<string> {
+  const uses = usesOf(bot);
+  const escapes = ({ name, flow, initial }: Variable): boolean =>
+    initial !== undefined || uses.get(name)?.reads.some(({ container }) => container !== flow) === true;
+  return new Set(scoped.filter(escapes).map(({ name }) => name));
+}
+
+/** Gives each `call` variable the conversation's lifetime. Its flow resets it, and saves it first if it can call itself. */
+export function lowerCallVariables(bot: Bot, shop: Workshop): Bot {
+  const scoped = bot.variables.filter(({ lifetime }) => lifetime === 'call');
+  const owners = new Map(scoped.map((node) => [node.name, node]));
+  const { passed, waiting } = passArguments(bot, owners, shop);
+  if (scoped.length === 0) return passed;
+  const [byFlow, escaping] = [groupBy(scoped, ({ flow }) => flow), escapingNames(bot, scoped)];
+  const recursive = recursiveFlows(bot, flowGraph(bot));
+
+  const makeFresh = (node: Variable): Statement[] => {
+    const argument = waiting.get(node.name);
+    if (!argument) return shop.isTemporary(node.name) ? [] : [reset(node)];
+    const value: Expression = node.initial
+      ? { kind: 'coalesce', left: argument, right: node.initial }
+      : argument;
+    return [set(variable(node.name), value), clear(argument)];
+  };
+  const forget = (nodes: Variable[]): Statement[] =>
+    nodes.filter(({ name }) => escaping.has(name)).map(reset);
+  const framed = mapFlows(passed, (flow) => {
+    const owned = byFlow.get(flow.name) ?? [];
+    if (owned.length === 0) return flow.body;
+    const { push, pop } = recursive.has(flow.name)
+      ? pushAndPop(flow, owned, shop)
+      : { push: [], pop: forget(owned) };
+    return withPrologue(withEpilogue(flow.body, pop), [...push, ...owned.flatMap(makeFresh)]);
+  });
+
+  for (const link of shop.context.correspondence.variables)
+    if (owners.has(link.target[0] ?? '')) link.lingers = true;
+  const variables = bot.variables.map((node): Variable => {
+    if (node.lifetime !== 'call') return node;
+    const { flow: _, initial: __, ...rest } = node;
+    return { ...rest, lifetime: 'conversation' };
+  });
+  // An error or an `end` drops flows without their epilogues.
+  return atFreshStart({ ...framed, variables }, shop, () => forget(scoped));
+}

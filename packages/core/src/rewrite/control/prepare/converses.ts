@@ -1,0 +1,130 @@
+import type { Bot } from '../../../model/bot.ts';
+import { literal } from '../../../model/build.ts';
+import type { Converse, Statement, Tool } from '../../../model/statement.ts';
+import { hoistPrepare, needsHoisting } from '../prompts.ts';
+import { bookkeeping, botHasKind, IMPLIED, mapFlowStatements, usesGiven } from '../statements.ts';
+import { UNKNOWN, type Workshop } from '../workshop.ts';
+import {
+  confirmByAsking,
+  type Equipped,
+  forgettingArguments,
+  storeArguments,
+  type Toolbox,
+  testGuard,
+} from './tools.ts';
+
+function leaveToAPerson(node: Converse, { context }: Workshop): Statement {
+  const reason = `${context.title} has no step that hands the turn to a language model.`;
+  context.lose(node, {
+    status: 'manual',
+    code: 'no-language-model',
+    message: reason,
+    remedy:
+      "Add an action that sends this step's prompt and tools to a model of your own, or script the exchange.",
+    patch: { kind: 'fail' },
+  });
+  return { ...bookkeeping(node), kind: 'evaluate', value: { kind: 'unsupported', reason } };
+}
+
+/** One tool that stores what the model would have set without any. A null argument clears. */
+function withUpdateTool(node: Converse, { shop, variables }: Toolbox): Converse {
+  const { updates = [], ...rest } = node;
+  if (updates.length === 0) return rest;
+  const parameters = updates.map((name) => {
+    const { type = UNKNOWN, description } = variables.get(name) ?? {};
+    return { name, type, into: name, ...(description !== undefined && { description }) };
+  });
+  const description = literal(
+    'Store what you have learnt. Pass only what has changed, and null to clear a value.',
+  );
+  const tool: Tool = {
+    ...IMPLIED,
+    name: shop.toolName('update_variables'),
+    description,
+    parameters,
+    body: [],
+  };
+  return { ...rest, tools: [...node.tools, tool] };
+}
+
+/** Whether the body is one that a turn's tool can hold, arguments and all. */
+function takesArgumentsItself({ body: [first, ...rest], parameters }: Tool): boolean {
+  if (first?.kind !== 'call' || parameters.some(({ into }) => into !== undefined)) return false;
+  const isArgument = ({ value }: (typeof first.inputs)[number]): boolean =>
+    value.kind === 'member' && value.object.kind === 'given' && value.object.name === 'arguments';
+  const others = { ...first, inputs: first.inputs.filter((input) => !isArgument(input)) };
+  const plain = [...first.then, ...rest].every(({ kind }) => kind === 'set');
+  return (
+    plain &&
+    first.inputs.filter(isArgument).length === parameters.length &&
+    !usesGiven([others, ...rest], 'arguments')
+  );
+}
+
+function equip(original: Tool, box: Toolbox, hoists: boolean): Equipped {
+  const { shop } = box;
+  const tool = confirmByAsking(original, shop);
+  const native =
+    shop.control.style === 'turns' && !hoists && (shop.context.samePlatform || takesArgumentsItself(tool));
+  if (native) return { tool, before: [], prepare: [] };
+  const equipped = testGuard(original, storeArguments(tool, box), box);
+  return { ...equipped, tool: forgettingArguments(equipped) };
+}
+
+/** A transition takes no arguments, so the model stores them first. */
+function throughVariables(node: Converse, { context: { correspondence } }: Workshop): Converse {
+  const updates = new Set(node.updates);
+  const tools = node.tools.map((tool) => {
+    if (tool.parameters.length === 0) return tool;
+    const parameters = tool.parameters.map(({ name, into = name }) => ({ source: name, target: into }));
+    for (const { target } of parameters) updates.add(target);
+    correspondence.tools.push({ source: tool.name, target: tool.name, parameters, throughVariables: true });
+    return { ...tool, parameters: [] };
+  });
+  return { ...node, tools, updates: [...updates] };
+}
+
+function lowerConverse(original: Converse, flow: string, box: Toolbox): Statement[] {
+  const { shop } = box;
+  const { model, style } = shop.control;
+  const equipped = original.tools.map((tool) => equip(tool, box, needsHoisting(original, shop)));
+  let node: Converse = {
+    ...original,
+    prepare: [...original.prepare, ...equipped.flatMap(({ prepare }) => prepare)],
+    tools: equipped.map(({ tool }) => tool),
+  };
+  if (!model?.updates || needsHoisting(node, shop)) node = withUpdateTool(node, box);
+  if (style === 'stages') node = throughVariables(node, shop);
+  return [...equipped.flatMap(({ before }) => before), ...hoistPrepare(node, flow, shop)];
+}
+
+/** Puts the instructions at the head of each prompt, where the target has none that open them all. */
+function inlineInstructions(bot: Bot, { control: { style } }: Workshop): Bot {
+  let overridden = false;
+  mapFlowStatements(bot, (node) => {
+    overridden ||= node.kind === 'converse' && node.instructions !== undefined;
+    return node;
+  });
+  const { instructions: shared = [], ...rest } = bot;
+  const plain = !overridden && shared.every(({ kind }) => kind === 'prompt');
+  if (style === 'turns' || (style === 'stages' && plain)) return bot;
+  const inlined = mapFlowStatements(rest, (node) => {
+    if (node.kind !== 'converse') return node;
+    const { instructions = shared, ...own } = node;
+    return { ...own, prepare: [...instructions, ...node.prepare] };
+  });
+  return inlined;
+}
+
+export function lowerConverses(original: Bot, shop: Workshop): Bot {
+  if (!shop.control.model) {
+    const { instructions: _, ...bot } = original;
+    return mapFlowStatements(bot, (node) => (node.kind === 'converse' ? leaveToAPerson(node, shop) : node));
+  }
+  if (!original.instructions && !botHasKind(original, 'converse')) return original;
+  const variables = new Map(original.variables.map((node) => [node.name, node]));
+  const box: Toolbox = { shop, variables, holders: new Map() };
+  return mapFlowStatements(inlineInstructions(original, shop), (node, flow) =>
+    node.kind === 'converse' ? lowerConverse(node, flow.name, box) : node,
+  );
+}

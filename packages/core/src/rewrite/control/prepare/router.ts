@@ -1,0 +1,117 @@
+/** Starts the flow of a message's intent, for a target that cannot, or at a question that had to be lowered. */
+import { usesOf } from '../../../analysis/access.ts';
+import type { Bot, Flow, Trigger } from '../../../model/bot.ts';
+import { literal } from '../../../model/build.ts';
+import type { Statement, Tool } from '../../../model/statement.ts';
+import { introducedConverse, introducedTool, promptLine } from '../introduced.ts';
+import { bookkeeping, botHasKind, branch, choose, END_FLOWS, newFlow } from '../statements.ts';
+import { CLASSIFY, intentReason } from '../wording.ts';
+import { remembered, type Workshop } from '../workshop.ts';
+import { enter } from './flow-graph.ts';
+
+/** A flow that is called like any other, and returns if no intent matches. Its body is written after calls are lowered. */
+export interface Router {
+  /** The platform itself starts flows by intent. */
+  native: boolean;
+  intents: string[];
+  /** Set once something calls it. */
+  name?: string;
+  call(): Statement;
+}
+
+export interface Route {
+  flow: Flow;
+  trigger: Trigger;
+}
+
+/** The triggers of one kind, by name, in the order in which they are tried. */
+export function routesOf(bot: Bot, on: Trigger['on']): Map<string, Route[]> {
+  const routes = new Map<string, Route[]>();
+  for (const flow of bot.flows) {
+    for (const trigger of flow.triggers)
+      if (trigger.on === on) remembered(routes, trigger.name ?? '', () => []).push({ flow, trigger });
+  }
+  return routes;
+}
+
+/** Tries the routes in order, up to the first that has no condition. */
+export function tryRoutes(routes: Route[], start: (flow: Flow) => Statement[]): Statement[] {
+  const sure = routes.findIndex(({ trigger }) => !trigger.condition);
+  const tested = (sure < 0 ? routes : routes.slice(0, sure)).flatMap(({ flow, trigger: { condition } }) =>
+    condition ? [branch(condition.when, start(flow), bookkeeping(condition))] : [],
+  );
+  const last = routes[sure];
+  return choose(tested, last && start(last.flow));
+}
+
+export function createRouter(bot: Bot, shop: Workshop): Router {
+  const { triggers = [] } = shop.control;
+  const router: Router = {
+    native: triggers.includes('intent'),
+    intents: [...routesOf(bot, 'intent').keys()],
+    call() {
+      router.name ??= shop.flowName('Route_by_intent');
+      return { kind: 'callFlow', flow: router.name, implied: true };
+    },
+  };
+  return router;
+}
+
+export function withEmptyRouter(bot: Bot, { name }: Router): Bot {
+  return name === undefined
+    ? bot
+    : { ...bot, flows: [...bot.flows, newFlow(name, "Starts the flow of the message's intent", [])] };
+}
+
+/** Drops the running flows for another. A jump alone would leave the callers waiting, so under calls it ends them after. */
+export function restarter(bot: Bot, shop: Workshop): (flow: Flow) => Statement[] {
+  const underCalls = shop.control.calls !== undefined && botHasKind(bot, 'callFlow');
+  return (flow) =>
+    underCalls ? [{ kind: 'callFlow', flow: flow.name, implied: true }, END_FLOWS] : [enter(flow)];
+}
+
+function readsIntent(bot: Bot): boolean {
+  const holders = bot.variables.filter(({ role }) => role === 'intent');
+  const uses = holders.length > 0 ? usesOf(bot) : undefined;
+  return holders.some(({ name }) => (uses?.get(name)?.reads.length ?? 0) > 0);
+}
+
+export function intentTool(
+  shop: Workshop,
+  intent: string,
+  description: string | undefined,
+  body: Statement[],
+): Tool {
+  const tool = introducedTool(shop, `intent_${intent}`, intentReason(intent, description), body);
+  shop.context.correspondence.intents.push({ source: intent, tool: tool.name });
+  return tool;
+}
+
+export function fillRouter(bot: Bot, shop: Workshop, router: Router): Bot {
+  if (router.name === undefined) return bot;
+  const restart = restarter(bot, shop);
+  const routes = [...routesOf(bot, 'intent')].map(([intent, tried]) => ({
+    intent,
+    description: tried[0]?.flow.description,
+    body: tryRoutes(tried, restart),
+  }));
+  const byModel = (): Statement[] => [
+    introducedConverse(
+      shop,
+      [promptLine(shop, CLASSIFY)],
+      routes.map(({ intent, description, body }) => intentTool(shop, intent, description, body)),
+    ),
+  ];
+  const byVariable = (): Statement[] =>
+    choose(
+      routes.map(({ intent, body }) =>
+        branch(shop.forms.equals(shop.role('intent', 'intent'), literal(intent)), body),
+      ),
+    );
+  const body = shop.relayed && !readsIntent(bot) ? byModel() : byVariable();
+  const flows = bot.flows.map((flow) => {
+    if (flow.name === router.name) return { ...flow, body: [...body, ...flow.body] };
+    return router.native ? flow : { ...flow, triggers: flow.triggers.filter(({ on }) => on !== 'intent') };
+  });
+  return { ...bot, flows };
+}

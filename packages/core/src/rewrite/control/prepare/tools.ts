@@ -1,0 +1,137 @@
+/** Gives a tool, by logic, what the target's tools lack: arguments, a guard, a confirmation. */
+import type { Variable } from '../../../model/bot.ts';
+import { declare, literal, local, not, variable } from '../../../model/build.ts';
+import type { Expression } from '../../../model/expression.ts';
+import type { Parameter, Statement, Tool } from '../../../model/statement.ts';
+import { promptLine, relyOnObedience } from '../introduced.ts';
+import { bookkeeping, clear, IMPLIED, neverEnds, replaceGiven, set, when } from '../statements.ts';
+import { FORBID, OBEDIENT_MODEL } from '../wording.ts';
+import { BOOLEAN, remembered, type Workshop } from '../workshop.ts';
+
+/** A tool, with what has to run before its converse and at the end of its `prepare`. */
+export interface Equipped {
+  tool: Tool;
+  before: Statement[];
+  prepare: Statement[];
+}
+
+export interface Toolbox {
+  shop: Workshop;
+  variables: ReadonlyMap<string, Variable>;
+  /** Variables that tools of one name share wherever they stand. */
+  holders: Map<string, Expression & { name: string }>;
+}
+
+function askingFirst(tool: Tool, answer: Expression): Tool {
+  const { confirm: _, ...rest } = tool;
+  const question = literal(`Shall I go ahead with ${tool.name.replace(/_+/g, ' ')}?`);
+  return {
+    ...rest,
+    body: [
+      { ...IMPLIED, kind: 'ask', question, expects: 'boolean', target: answer },
+      when(answer, tool.body),
+    ],
+  };
+}
+
+export function confirmByAsking(tool: Tool, { context, control, shared }: Workshop): Tool {
+  if (!tool.confirm || control.model?.confirms) return tool;
+  const source = (context.sourceNode(tool.id ?? '') as Tool | undefined) ?? tool;
+  context.lose(tool, {
+    status: 'approximate',
+    code: 'confirmation-asked',
+    message: `${context.title} cannot have a tool confirmed, so the bot asks a yes-or-no question of its own before ${tool.name} runs.`,
+    remedy: 'Reword the question.',
+    patch: { kind: 'substitute', tool: askingFirst(source, local('confirmed')) },
+  });
+  return askingFirst(tool, shared('confirmed', BOOLEAN, 'Whether the user has confirmed a tool'));
+}
+
+function holderFor(
+  tool: Tool,
+  { name, type, description, sensitive }: Parameter,
+  { shop, holders }: Toolbox,
+): string {
+  const make = (): Expression & { name: string } =>
+    shop.add(
+      declare(`${tool.name}_${name}`, type, {
+        description: description ?? `The ${name} for ${tool.name}`,
+        writers: ['bot', 'model'],
+        ...(sensitive && shop.marksSensitive ? { sensitive } : {}),
+      }),
+    );
+  return remembered(holders, JSON.stringify([tool.name, name, type]), make).name;
+}
+
+/** Has the model store every argument in a variable, which the body then reads. */
+export function storeArguments(tool: Tool, box: Toolbox): Equipped {
+  const { shop } = box;
+  // Where the model stores without a tool, it could get past the guard. So it fills a stand-in, which the body copies.
+  const detours = shop.control.style === 'stages' && tool.guard !== undefined;
+  const [copies, clears]: [Statement[], Statement[]] = [[], []];
+  const parameters = tool.parameters.map((parameter): Parameter => {
+    if (parameter.into !== undefined && !detours) return parameter;
+    const holder = variable(holderFor(tool, parameter, box));
+    if (!parameter.required) clears.push(clear(holder));
+    if (parameter.into !== undefined)
+      copies.push(when(shop.forms.isPresent(holder), [set(variable(parameter.into), holder)]));
+    return { ...parameter, into: holder.name };
+  });
+  const fields = parameters.map(({ name, into = '' }) => ({ name, value: variable(into) }));
+  const byName = new Map(fields.map(({ name, value }) => [name, value]));
+  const reading = replaceGiven(tool.body, 'arguments', (key) =>
+    key === undefined ? { kind: 'record', fields } : (byName.get(key) ?? literal(null)),
+  );
+  return { tool: { ...tool, parameters, body: [...copies, ...reading] }, before: clears, prepare: [] };
+}
+
+/** An argument that the model leaves out next time must not be taken from this time. */
+export function forgettingArguments({ tool, before }: Equipped): Tool {
+  return neverEnds(tool.body) ? tool : { ...tool, body: [...tool.body, ...before] };
+}
+
+/** Works the guard out where the source does, tells the model, and tests it again before the body runs. */
+export function testGuard(original: Tool, equipped: Equipped, box: Toolbox): Equipped {
+  const { shop, holders, variables } = box;
+  const { guard, ...tool } = equipped.tool;
+  if (!guard || shop.control.model?.guards) return equipped;
+  relyOnObedience(shop);
+  shop.context.assume(OBEDIENT_MODEL, guard);
+  const flag = remembered(holders, `may ${tool.name}`, () =>
+    shop.declare(`may_${tool.name}`, BOOLEAN, `Whether ${tool.name} is available`),
+  );
+  const forbid = promptLine(shop, FORBID.before, { kind: 'toolName', name: tool.name }, FORBID.after);
+
+  // The platform stores the arguments before the body can refuse them.
+  const stored =
+    shop.control.style === 'stages'
+      ? []
+      : original.parameters.flatMap(({ into }) => variables.get(into ?? '') ?? []);
+  const copies = stored.map(({ name, type, sensitive }) => ({
+    own: variable(name),
+    copy: remembered(holders, `was ${name}`, () =>
+      shop.add(
+        declare(`${name}_before`, type, {
+          description: `Restores ${name} after a call that was not allowed`,
+          ...(sensitive && { sensitive }),
+        }),
+      ),
+    ),
+  }));
+  const restore = copies.map(({ own, copy }) => set(own, copy));
+  const body =
+    tool.body.length > 0
+      ? [when(flag, tool.body, restore)]
+      : restore.length > 0
+        ? [when(not(flag), restore)]
+        : [];
+  return {
+    tool: { ...tool, body },
+    before: equipped.before,
+    prepare: [
+      set(flag, guard.when, bookkeeping(guard)),
+      when(not(flag), [forbid]),
+      ...copies.map(({ own, copy }) => set(copy, own)),
+    ],
+  };
+}

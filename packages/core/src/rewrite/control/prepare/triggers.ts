@@ -1,0 +1,155 @@
+import type { Bot, Flow, Trigger } from '../../../model/bot.ts';
+import { declare, not } from '../../../model/build.ts';
+import type { Statement } from '../../../model/statement.ts';
+import { mapStatements } from '../../../model/walk-statement.ts';
+import { greetOnce, isSimpleGreeting } from '../greeting.ts';
+import { absorbing, hasKind, IMPLIED, mapFlows, newFlow, RETURN, setTo, when } from '../statements.ts';
+import { BOOLEAN, type Workshop } from '../workshop.ts';
+import { atFreshStart, enter, flowGraph, reachable, startsAfresh } from './flow-graph.ts';
+import { type Route, type Router, routesOf, tryRoutes } from './router.ts';
+
+function without(bot: Bot, drops: (trigger: Trigger) => boolean): Flow[] {
+  return bot.flows.map((flow) =>
+    flow.triggers.some(drops)
+      ? absorbing(
+          { ...flow, triggers: flow.triggers.filter((trigger) => !drops(trigger)) },
+          flow.triggers.filter(drops),
+        )
+      : flow,
+  );
+}
+
+function isPlain(routes: Route[], { control }: Workshop): boolean {
+  return control.triggerConditions === true || (routes.length === 1 && !routes[0]?.trigger.condition);
+}
+
+/** A flow that only an event can reach is left out with its trigger. */
+export function dropEvents(bot: Bot, { context, control }: Workshop): Bot {
+  const events = [...routesOf(bot, 'event').values()].flat();
+  if (events.length === 0 || control.triggers?.includes('event')) return bot;
+  for (const { trigger } of events) {
+    context.lose(trigger, {
+      status: 'dropped',
+      code: 'event-trigger',
+      message: `${context.title} cannot start a flow by an event, so ${trigger.name ? `"${trigger.name}"` : 'an event'} starts nothing.`,
+      remedy: 'Have the channel send a message in its place, and start the flow by an intent.',
+      patch: { kind: 'drop' },
+    });
+  }
+  const { next } = flowGraph(bot);
+  const live = reachable(
+    bot.flows.filter((flow) => startsAfresh(flow, bot)).map(({ name }) => name),
+    next,
+  );
+  const served = reachable(
+    events.map(({ flow }) => flow.name),
+    next,
+  );
+  const others = bot.flows.filter(({ name }) => !served.has(name)).map(({ name }) => name);
+  const kept = reachable([...live, ...others], next);
+  for (const flow of bot.flows) {
+    if (kept.has(flow.name)) continue;
+    context.lose(flow, {
+      status: 'dropped',
+      code: 'event-trigger',
+      message: `Only an event leads to ${flow.name}, so it is left out.`,
+      remedy: 'Give the flow an intent in the source, and convert again.',
+      patch: { kind: 'drop' },
+    });
+  }
+  const flows = bot.flows.filter(({ name }) => kept.has(name));
+  return {
+    ...bot,
+    flows: flows.map((flow) => ({ ...flow, triggers: flow.triggers.filter(({ on }) => on !== 'event') })),
+  };
+}
+
+/** Leaves one plain trigger of a kind for each name, by a flow that tries the conditions. */
+export function mergeTriggers(bot: Bot, shop: Workshop, on: 'greeting' | 'intent' | 'event'): Bot {
+  const merged = [...routesOf(bot, on)].filter(([, routes]) => !isPlain(routes, shop));
+  if (merged.length === 0) return bot;
+  const fallback = on === 'intent' ? routesOf(bot, 'message').get('')?.[0]?.flow : undefined;
+  const choosers = merged.map(([name, routes]): Flow => {
+    const open = routes.every(({ trigger }) => trigger.condition);
+    const body = [
+      ...tryRoutes(routes, (flow) => [enter(flow)]),
+      ...(open && fallback ? [enter(fallback)] : []),
+    ];
+    const flow = newFlow(
+      shop.flowName(`On_${name || on}`),
+      `Chooses the flow for ${name || `the ${on}`}`,
+      body,
+    );
+    return { ...flow, triggers: [name ? { ...IMPLIED, on, name } : { ...IMPLIED, on }] };
+  });
+  const names = new Set(merged.map(([name]) => name));
+  return {
+    ...bot,
+    flows: [...without(bot, (node) => node.on === on && names.has(node.name ?? '')), ...choosers],
+  };
+}
+
+/** Calls the greeting with the first message, which is then handled as usual unless the greeting has waited. */
+function callGreeting(bot: Bot, greeting: Flow, shop: Workshop): { bot: Bot; statements: Statement[] } {
+  const within = reachable([greeting.name], flowGraph(bot).next);
+  const holds = (...kinds: Statement['kind'][]): boolean =>
+    bot.flows.some(({ name, body }) => within.has(name) && hasKind(body, ...kinds));
+  const call = (flow: string): Statement => ({ ...IMPLIED, kind: 'callFlow', flow });
+  const flows = without(bot, ({ on }) => on === 'greeting');
+  if (!holds('ask', 'wait', 'converse', 'end'))
+    return { bot: { ...bot, flows }, statements: greetOnce([call(greeting.name)], shop) };
+
+  const description = 'Set during the turn that starts the conversation';
+  const opening = shop.add(declare('opening', BOOLEAN, { description, lifetime: 'turn' }));
+  const isOpening = shop.forms.isPresent(opening);
+  const wrapper = newFlow(shop.flowName('Greet'), 'Opens the conversation', [call(greeting.name)]);
+  let endsEarly = false;
+  const guarded = mapFlows({ ...bot, flows }, ({ name, body }) =>
+    mapStatements(body, (node) => {
+      if (!within.has(name) || node.kind !== 'end' || node.what !== 'flows') return node;
+      endsEarly = true;
+      return [when(isOpening, [{ ...IMPLIED, kind: 'return', from: wrapper.name }]), node];
+    }),
+  );
+  const body = [
+    setTo(opening, true),
+    call(endsEarly ? wrapper.name : greeting.name),
+    when(not(isOpening), [RETURN]),
+    { ...IMPLIED, kind: 'clear', target: opening } as const,
+  ];
+  return {
+    bot: endsEarly ? { ...guarded, flows: [...guarded.flows, wrapper] } : guarded,
+    statements: greetOnce(body, shop),
+  };
+}
+
+/** Leaves one flow that takes every message, and that tries the intents if the target cannot. */
+export function gatherMessages(bot: Bot, shop: Workshop, router: Router): Bot {
+  const byIntent = !router.native && router.intents.length > 0 ? [router.call()] : [];
+  const routes = routesOf(bot, 'message').get('') ?? [];
+  const fits =
+    routes.length === 0
+      ? router.native && shop.control.triggers?.includes('greeting')
+      : isPlain(routes, shop);
+  if (byIntent.length === 0 && fits) return bot;
+  const body = [...byIntent, ...tryRoutes(routes, (flow) => [enter(flow)])];
+  const start = newFlow(shop.flowName('Start'), 'Takes every message that no question waits for', body);
+  return {
+    ...bot,
+    flows: [
+      { ...start, triggers: [{ ...IMPLIED, on: 'message' }] },
+      ...without(bot, ({ on }) => on === 'message'),
+    ],
+  };
+}
+
+/** A greeting that the target cannot run, and that is too much to move as it is, is called from each way in. */
+export function lowerGreeting(original: Bot, shop: Workshop, router: Router): Bot {
+  const greeting = routesOf(original, 'greeting').get('')?.[0]?.flow;
+  const greets = shop.control.triggers?.includes('greeting') && !shop.relayed;
+  if (!greeting || greets || isSimpleGreeting(greeting, original)) return original;
+  const { bot, statements } = callGreeting(original, greeting, shop);
+  const isWayIn = ({ on }: Trigger): boolean => on === 'message' || (on === 'intent' && router.native);
+  const opened = new Set(bot.flows.filter(({ triggers }) => triggers.some(isWayIn)));
+  return atFreshStart(bot, shop, (flow) => (opened.has(flow) ? statements : []));
+}

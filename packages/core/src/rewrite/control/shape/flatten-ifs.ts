@@ -1,0 +1,216 @@
+/** Removes the nesting of `if`s: an inner statement is guarded by the tests around it, or by a flag where those could change. */
+import { accessOf } from '../../../analysis/access.ts';
+import { findBuiltIn } from '../../../expression/builtins.ts';
+import { not } from '../../../model/build.ts';
+import type { Expression } from '../../../model/expression.ts';
+import type { Branch, If, Statement } from '../../../model/statement.ts';
+import { someExpression } from '../../../model/walk-expression.ts';
+import { bookkeeping, branch, choose, neverEnds, set, setTo, when } from '../statements.ts';
+import { BOOLEAN, type Workshop } from '../workshop.ts';
+
+/** A longer guard is harder to read than a flag. */
+const LONGEST_GUARD = 3;
+
+/** Tests that all hold, and that nothing beneath them changes. `flags` is how many flags are in use around it. */
+interface Guard {
+  tests: Expression[];
+  flags: number;
+}
+
+const bodiesOf = (node: If): Statement[][] => [
+  ...node.branches.map(({ then }) => then),
+  node.otherwise ?? [],
+];
+const isNested = (node: If): boolean => bodiesOf(node).some((body) => body.some(({ kind }) => kind === 'if'));
+
+export function flagAt(index: number, shop: Workshop): Expression {
+  return shop.shared(
+    `branch_${index + 1}`,
+    BOOLEAN,
+    'Whether a branch with further conditions was taken',
+    false,
+  );
+}
+
+function allOf(tests: Expression[], { forms }: Workshop): Expression {
+  return tests.reduce(forms.and);
+}
+
+export function negated(test: Expression): Expression {
+  return test.kind === 'equality' ? { ...test, operator: test.operator === '==' ? '!=' : '==' } : not(test);
+}
+
+/** Whether a test is short, and gives the same answer all through the statement. */
+function isRepeatable(test: Expression, written: ReadonlySet<string>): boolean {
+  const awkward = someExpression(
+    test,
+    (node) =>
+      node.kind === 'logical' ||
+      node.kind === 'conditional' ||
+      (node.kind === 'builtIn' && findBuiltIn(node.name)?.impure === true) ||
+      (node.kind === 'variable' && written.has(node.name)),
+  );
+  return !awkward;
+}
+
+/** Whether the branches compare one variable with different texts, so that at most one can hold. */
+function areExclusive({ branches }: If): boolean {
+  const keys = branches.map(({ when: test }) =>
+    test.kind === 'equality' &&
+    test.operator === '==' &&
+    test.rule !== 'coerce' &&
+    test.left.kind === 'variable' &&
+    test.right.kind === 'literal' &&
+    typeof test.right.value === 'string'
+      ? { name: test.left.name, text: test.right.value }
+      : undefined,
+  );
+  return (
+    keys.every((key) => key && key.name === keys[0]?.name) &&
+    new Set(keys.map((key) => key?.text)).size === keys.length
+  );
+}
+
+/** The first statement that a branch turns into stands for its condition. */
+function standingFor(arm: Branch, flat: Statement[], node?: If): Statement[] {
+  const [first, ...rest] = flat;
+  const [head, ...others] = first?.kind === 'if' ? first.branches : [];
+  if (first?.kind !== 'if' || !head) return [...choose([{ ...arm, then: [] }]), ...flat];
+  const origins = [
+    ...(head.origins ?? []),
+    ...(arm.origins ?? []),
+    ...(arm.id === undefined ? [] : [arm.id]),
+  ];
+  const comments = [...(node?.comments ?? []), ...(arm.comments ?? []), ...(first.comments ?? [])];
+  return [
+    { ...first, ...(comments.length > 0 && { comments }), branches: [{ ...head, origins }, ...others] },
+    ...rest,
+  ];
+}
+
+/** Repeats the tests in front of each inner statement, if that is safe and short. */
+function byRepeating(node: If, guard: Guard, shop: Workshop): Statement[] | undefined {
+  const { writes } = accessOf([node]);
+  if (!node.branches.every((arm) => arm.then.length > 0 && isRepeatable(arm.when, writes))) return undefined;
+  const exclusive = areExclusive(node);
+  const passed: Expression[] = [];
+  const guards = node.branches.map((arm) => {
+    const tests = [...guard.tests, ...(exclusive ? [] : passed.slice(0, LONGEST_GUARD)), arm.when];
+    if (!neverEnds(arm.then)) passed.push(negated(arm.when));
+    return tests;
+  });
+  const last = node.otherwise?.length ? [...guard.tests, ...passed] : [];
+  if ([...guards, last].some((tests) => tests.length > LONGEST_GUARD)) return undefined;
+  return [
+    ...node.branches.flatMap((arm, index) =>
+      standingFor(
+        arm,
+        flatten(arm.then, { ...guard, tests: guards[index] ?? [] }, shop),
+        index === 0 ? node : undefined,
+      ),
+    ),
+    ...flatten(node.otherwise ?? [], { ...guard, tests: last }, shop),
+  ];
+}
+
+function guardedChain(node: If, { tests }: Guard, shop: Workshop): If {
+  if (tests.length === 0) return node;
+  const { otherwise, ...rest } = node;
+  const branches = node.branches.map((arm) => ({ ...arm, when: allOf([...tests, arm.when], shop) }));
+  return {
+    ...rest,
+    branches: otherwise?.length ? [...branches, branch(allOf(tests, shop), otherwise)] : branches,
+  };
+}
+
+function byFlags(node: If, guard: Guard, shop: Workshop): Statement[] {
+  const [only] = node.branches;
+  const yieldsBoolean = (test: Expression): boolean => !someExpression(test, ({ kind }) => kind === 'truthy');
+  if (only && node.branches.length === 1 && guard.tests.length < LONGEST_GUARD) {
+    const [flag, flags] = [flagAt(guard.flags, shop), guard.flags + 1];
+    const test = allOf([...guard.tests, only.when], shop);
+    const decide = yieldsBoolean(test)
+      ? [set(flag, test, { ...bookkeeping(node), ...bookkeeping(only) })]
+      : [
+          {
+            ...node,
+            branches: [{ ...only, when: test, then: [setTo(flag, true)] }],
+            otherwise: [setTo(flag, false)],
+          },
+        ];
+    const others = neverEnds(only.then) ? guard.tests : [...guard.tests, not(flag)];
+    return [
+      ...decide,
+      ...flatten(only.then, { tests: [flag], flags }, shop),
+      ...flatten(node.otherwise ?? [], { tests: others, flags }, shop),
+    ];
+  }
+  // One branch at most runs, so the flat ones stay in the chain, and each of the others gets a flag.
+  const deferred: { flag: Expression; body: Statement[] }[] = [];
+  const inChain = (body: Statement[]): Statement[] => {
+    if (!body.some(({ kind }) => kind === 'if')) return body;
+    const flag = flagAt(guard.flags + deferred.length, shop);
+    deferred.push({ flag, body });
+    return [setTo(flag, true)];
+  };
+  const branches = node.branches.map((arm) => ({ ...arm, then: inChain(arm.then) }));
+  const chain = guardedChain(
+    { ...node, branches, ...(node.otherwise && { otherwise: inChain(node.otherwise) }) },
+    guard,
+    shop,
+  );
+  const flags = guard.flags + deferred.length;
+  return [
+    ...deferred.map(({ flag }) => setTo(flag, false)),
+    chain,
+    ...deferred.flatMap(({ flag, body }) => flatten(body, { tests: [flag], flags }, shop)),
+  ];
+}
+
+/** An `else` that holds only an `if` continues the chain. */
+function chained(node: If): If {
+  const branches = [...node.branches];
+  let { otherwise } = node;
+  for (let inner = otherwise?.[0]; otherwise?.length === 1 && inner?.kind === 'if'; inner = otherwise?.[0]) {
+    for (const [index, arm] of inner.branches.entries())
+      branches.push(
+        index === 0 && inner.comments
+          ? { ...arm, comments: [...inner.comments, ...(arm.comments ?? [])] }
+          : arm,
+      );
+    otherwise = inner.otherwise;
+  }
+  const { otherwise: _, ...rest } = node;
+  return branches.length === node.branches.length
+    ? node
+    : { ...rest, branches, ...(otherwise && { otherwise }) };
+}
+
+function flatten(block: Statement[], guard: Guard, shop: Workshop): Statement[] {
+  const parts: Statement[][] = [];
+  let run: Statement[] = [];
+  const closeRun = (): void => {
+    if (run.length > 0) parts.push(guard.tests.length > 0 ? [when(allOf(guard.tests, shop), run)] : run);
+    run = [];
+  };
+  for (const statement of block) {
+    if (statement.kind !== 'if') {
+      run.push(statement);
+      continue;
+    }
+    closeRun();
+    const node = isNested(statement) ? chained(statement) : statement;
+    parts.push(
+      isNested(node)
+        ? (byRepeating(node, guard, shop) ?? byFlags(node, guard, shop))
+        : [guardedChain(node, guard, shop)],
+    );
+  }
+  closeRun();
+  return parts.flat();
+}
+
+export function flattenIfs(block: Statement[], shop: Workshop): Statement[] {
+  const nested = block.some((node) => node.kind === 'if' && isNested(node));
+  return nested ? flatten(block, { tests: [], flags: 0 }, shop) : block;
+}

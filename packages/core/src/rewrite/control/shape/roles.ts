@@ -1,0 +1,22 @@
+import type { Bot, Role, Variable } from '../../../model/bot.ts';
+import type { Workshop } from '../workshop.ts';
+
+/** Makes plain variables of those whose role the language model now fills. */
+export function withoutRoles(bot: Bot, roles: Role[], { context: { correspondence } }: Workshop): Bot {
+  const fills = ({ role, bound }: Variable): boolean => role !== undefined && roles.includes(role) && !bound;
+  // The intent of a turn is only worked out where something reads it.
+  const unused = new Set(
+    bot.variables
+      .filter((node) => fills(node) && node.role === 'intent' && node.implied)
+      .map(({ name }) => name),
+  );
+  correspondence.variables = correspondence.variables.filter(({ target }) => !unused.has(target[0] ?? ''));
+  const variables = bot.variables.map((node): Variable => {
+    if (!fills(node)) return node;
+    const { role, builtIn: _, ...rest } = node;
+    const description =
+      role === 'intent' ? 'The intent of the latest message' : "The user's latest message, word for word";
+    return { description, ...rest, lifetime: 'conversation', writers: ['bot', 'model'] };
+  });
+  return { ...bot, variables };
+}
