@@ -7,9 +7,12 @@ import {
 } from '@botferry/core';
 import { scriptEngines } from '@botferry/javascript';
 import { ASSUMPTIONS } from './assumptions.ts';
+import { checkIOStack } from './check.ts';
 import { profile } from './profile.ts';
 import { readIOStack } from './read/read-agent.ts';
 import { referenceScanner } from './references.ts';
+import { passes } from './write/passes.ts';
+import { writeIOStack } from './write/write-agent.ts';
 
 export const iostack: Adapter = {
   name: 'iostack',
@@ -20,6 +23,9 @@ export const iostack: Adapter = {
   assumptions: ASSUMPTIONS,
   detect: (files) => detectDocuments(files, 'iostack'),
   read: (files) => readIOStack(chooseDocument(files, 'iostack')),
+  write: writeIOStack,
+  passes,
+  check: checkIOStack,
   engines: scriptEngines,
   findReferences: (text) => referenceScanner([])(text),
 };

@@ -8,3 +8,10 @@ export {
   renderPrompt,
   restoreSubstitutes,
 } from './references.ts';
+export {
+  type FunctionOutcome,
+  runCustomFunction,
+  type SessionStart,
+  startSession,
+  withDefaults,
+} from './session.ts';

@@ -62,6 +62,10 @@ export function renderPrompt(
 
 const WORD = /[\p{L}\p{M}\p{N}_]+/gu;
 
+export function wordsOf(text: string): string[] {
+  return text.match(WORD) ?? [];
+}
+
 export function isOneWord(text: string): boolean {
   return /^[\p{L}\p{M}\p{N}_]+$/u.test(text);
 }

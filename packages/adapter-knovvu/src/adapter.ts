@@ -7,6 +7,7 @@ import {
 } from '@botferry/core';
 import { scriptEngines } from '@botferry/javascript';
 import { ASSUMPTIONS } from './assumptions.ts';
+import { checkKnovvu } from './check.ts';
 import { findReferences } from './find-references.ts';
 import { profile } from './profile.ts';
 import { readKnovvu } from './read/read-project.ts';
@@ -24,6 +25,7 @@ export const knovvu: Adapter = {
   read: (files) => readKnovvu(chooseDocument(files, 'knovvu')),
   write: writeKnovvu,
   passes,
+  check: checkKnovvu,
   engines: scriptEngines,
   findReferences,
 };

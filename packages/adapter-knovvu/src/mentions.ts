@@ -2,6 +2,10 @@ import { BLANK_PRINT, memberOf, printValue, type Value, type ValueRecord } from 
 
 export const MAX_MENTION_LENGTH = 36;
 
+export function canMention(name: string): boolean {
+  return /^[A-Za-z][A-Za-z0-9]*$/.test(name) && name.length <= MAX_MENTION_LENGTH;
+}
+
 export interface Mention {
   /** Offsets of the `%` and of the first character after the mention. */
   start: number;

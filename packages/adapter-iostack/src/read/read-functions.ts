@@ -72,7 +72,7 @@ function readDefinition(
     description,
     inputs: inputs.filter((field) => field.name !== onlyIf),
     outputs,
-    own: { code: code.text ?? null, secrets: secrets.data ?? null },
+    own: { onlyIf: onlyIf ?? null, code: code.text ?? null, secrets: secrets.data ?? null },
   };
   actions.set(actionName, action);
   return { ...names, action, onlyIf };

@@ -71,7 +71,7 @@ function rowsOf(section: DocumentNode, { scope }: Reader): Row[] {
 }
 
 /** A Value of null makes a slot that holds null until it is assigned. Any other is worked out on every use. */
-function sourceOf(value: Expression): Partial<Variable> {
+export function sourceOfValue(value: Expression): Partial<Variable> {
   if (value.kind !== 'literal' || (value.value ?? null) !== null)
     return { computed: value, assumes: ['knovvu-empty-value'] };
   return value.value === null ? { initial: literal(null) } : {};
@@ -95,6 +95,6 @@ export function readDynamicVariables(reader: Reader, section: DocumentNode): voi
   // A Value may read a variable that is declared below it.
   for (const [declared, source] of values) {
     if (source.text.trim() !== '')
-      Object.assign(declared, sourceOf(lifter.expression(source, declared.name)));
+      Object.assign(declared, sourceOfValue(lifter.expression(source, declared.name)));
   }
 }

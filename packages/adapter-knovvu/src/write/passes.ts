@@ -1,6 +1,7 @@
 import {
   type Adapter,
   type Bot,
+  dropLogs,
   mapBodies,
   mapOwnExpressions,
   mapStatements,
@@ -30,22 +31,6 @@ function separateMentions(bot: Bot, context: RewriteContext): Bot {
       ? node
       : mapOwnExpressions(node, (root, use) => (use === 'text' ? separate(root) : root));
   return declareIn(mapBodies(bot, (block) => mapStatements(block, (node) => inText(inRequest(node)))));
-}
-
-function dropLogs(bot: Bot, context: RewriteContext): Bot {
-  const drop = (node: Statement): Statement[] => {
-    if (node.kind !== 'log') return [node];
-    const message = 'Knovvu documents no debug log, so this message is not written.';
-    context.lose(node, {
-      status: 'dropped',
-      code: 'no-debug-log',
-      message,
-      remedy: 'Send it to a service if it matters.',
-      patch: { kind: 'drop' },
-    });
-    return [];
-  };
-  return mapBodies(bot, (block) => mapStatements(block, drop));
 }
 
 /** The platform itself fills slots with null and shows a Virtual Agent the intent, so there is nothing for core to lower. */

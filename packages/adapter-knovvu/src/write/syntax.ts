@@ -9,7 +9,7 @@ import {
   type Variable,
 } from '@botferry/core';
 import { createPrinter, type PrintDialect } from '@botferry/javascript';
-import { MAX_MENTION_LENGTH } from '../mentions.ts';
+import { canMention } from '../mentions.ts';
 import { DEFAULT_ACTIVITY, kindOf } from '../read/scope.ts';
 
 /** Prints the model's trees as they are typed into the designer. */
@@ -87,8 +87,4 @@ export function createSyntax(bot: Bot, context: RewriteContext): Syntax {
         ? text.parts.map((part) => (typeof part === 'string' ? part : mention(part))).join('')
         : mention(text),
   };
-}
-
-function canMention(name: string): boolean {
-  return /^[A-Za-z][A-Za-z0-9]*$/.test(name) && name.length <= MAX_MENTION_LENGTH;
 }

@@ -1,0 +1,153 @@
+import {
+  accessOf,
+  assign,
+  BLANK_PRINT,
+  type Bot,
+  declare,
+  type Expression,
+  inferTypes,
+  Kind,
+  literal,
+  mapBlocks,
+  mapBodies,
+  mapStatements,
+  member,
+  onlyComputes,
+  type RewriteContext,
+  type Statement,
+  template,
+  truthy,
+  variable,
+} from '@botferry/core';
+
+/** A function's outputs are stored only at its end, so inside it a default has to come back by the code's own doing. */
+function withDefaults(bot: Bot): Bot {
+  const defaults = new Map(
+    bot.variables.flatMap(({ name, fallback }) => (fallback ? [[name, fallback] as const] : [])),
+  );
+  if (defaults.size === 0) return bot;
+  const restore = (block: Statement[]): Statement[] =>
+    block.map((node, index) => {
+      if (!onlyComputes(node)) return node.kind === 'converse' ? mapBlocks(node, restore) : node;
+      const next = block[index + 1];
+      if (node.kind === 'set' && !(next && onlyComputes(next))) return node;
+      return mapStatements([node], withDefault)[0] ?? node;
+    });
+  const withDefault = (node: Statement): Statement => {
+    if ((node.kind !== 'set' && node.kind !== 'clear') || node.target.kind !== 'variable') return node;
+    const fallback = defaults.get(node.target.name);
+    if (!fallback) return node;
+    if (node.kind === 'clear') return { ...node, kind: 'set', value: { ...fallback } };
+    if (!(types.of(node.value).kinds & Kind.absent)) return node;
+    return {
+      ...node,
+      value:
+        node.value.kind === 'literal'
+          ? { ...fallback }
+          : { kind: 'coalesce', left: node.value, right: { ...fallback } },
+    };
+  };
+  const types = inferTypes(bot);
+  const functions = bot.functions.map((node) => ({ ...node, body: mapStatements(node.body, withDefault) }));
+  return { ...mapBodies({ ...bot, functions: [] }, restore), functions };
+}
+
+/** Statements that share locals cannot be parted. */
+function unitsOf(run: Statement[]): Statement[][] {
+  const locals = run
+    .map((node) => accessOf([node]))
+    .map(({ localReads, localWrites }) => [...localReads, ...localWrites]);
+  const lastUse = new Map(locals.flatMap((names, index) => names.map((name) => [name, index] as const)));
+  const units: Statement[][] = [];
+  let openUntil = -1;
+  for (const [index, node] of run.entries()) {
+    if (index > openUntil) units.push([]);
+    units.at(-1)?.push(node);
+    for (const name of locals[index] ?? []) openUntil = Math.max(openUntil, lastUse.get(name) ?? 0);
+  }
+  return units;
+}
+
+/**
+ * A function that fails stores nothing, where the source keeps what it had assigned until then.
+ * So code that may fail starts a function of its own, marked by `own.starts`. If it may fail halfway,
+ * the function catches the error and stores it with its outputs, and the next one raises it.
+ */
+export function markFunctionBounds(given: Bot, context: RewriteContext): Bot {
+  const bot = withDefaults(given);
+  const types = inferTypes(bot);
+  const writes = (code: Statement[] | Expression): boolean => accessOf(code, bot).writes.size > 0;
+  let failure: string | undefined;
+
+  function failsHalfway(block: Statement[], written = false): boolean {
+    let wrote = written;
+    return block.some((node) => {
+      const before = wrote;
+      wrote ||= writes([node]);
+      if (!types.mayFail(node)) return false;
+      if (before) return true;
+      if (node.kind === 'set') return writes(node.value);
+      if (node.kind !== 'if') return wrote && node.kind !== 'editList';
+      return (
+        node.branches.some(({ when, then }) => writes(when) || failsHalfway(then)) ||
+        failsHalfway(node.otherwise ?? [])
+      );
+    });
+  }
+
+  function caught(unit: Statement[]): Statement[] {
+    failure ??= context.freshVariable('failure');
+    const name = failure;
+    const message = member({ kind: 'given', name: 'error' }, 'message', 'open');
+    const raise: Statement = {
+      kind: 'fail',
+      message: template([variable(name)], BLANK_PRINT),
+      implied: true,
+    };
+    return [
+      assign(variable(name), literal(null), { implied: true }),
+      {
+        kind: 'try',
+        body: unit,
+        handler: [assign(variable(name), message, { implied: true })],
+        implied: true,
+      },
+      {
+        kind: 'if',
+        branches: [{ when: truthy(variable(name), 'scalar'), then: [raise], implied: true }],
+        implied: true,
+        own: { starts: true },
+      },
+    ];
+  }
+
+  function bound(run: Statement[]): Statement[] {
+    return unitsOf(run).flatMap((unit) => {
+      const [first, ...rest] = unit;
+      if (!first || !unit.some((node) => types.mayFail(node))) return unit;
+      return failsHalfway(unit) ? caught(unit) : [{ ...first, own: { starts: true } }, ...rest];
+    });
+  }
+
+  function visit(block: Statement[]): Statement[] {
+    const parts: Statement[][] = [];
+    let run: Statement[] = [];
+    for (const node of block) {
+      if (onlyComputes(node)) run.push(node);
+      else {
+        parts.push(bound(run), [node.kind === 'converse' ? mapBlocks(node, visit) : node]);
+        run = [];
+      }
+    }
+    return [...parts, bound(run)].flat();
+  }
+
+  const flows = bot.flows.map((flow) => ({ ...flow, body: visit(flow.body) }));
+  if (failure === undefined) return { ...bot, flows };
+  const description = 'The error that stopped a function, kept until its outputs are stored.';
+  return {
+    ...bot,
+    flows,
+    variables: [...bot.variables, declare(failure, { kind: 'text' }, { implied: true, description })],
+  };
+}

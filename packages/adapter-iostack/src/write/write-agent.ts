@@ -1,0 +1,248 @@
+import {
+  type Bot,
+  block,
+  type Converse,
+  commented,
+  type Expression,
+  evaluate,
+  type Flow,
+  fileNameFor,
+  inline,
+  type Json,
+  type OutputFile,
+  type Printable,
+  printDocument,
+  printSetupSheet,
+  printValue,
+  type RewriteContext,
+  type Statement,
+  type Tool,
+  type Variable,
+} from '@botferry/core';
+import type { CommonSettings, Stage, Transition, VariableDefinition } from '../document.ts';
+import { defaultName, type Place } from '../read/read-stage.ts';
+import { labelOfKind } from '../types.ts';
+import { setupSheet } from './setup-sheet.ts';
+import {
+  createIntegrationWriter,
+  type IntegrationWriter,
+  type WrittenFunction,
+  type WrittenUse,
+} from './write-integrations.ts';
+
+export interface WrittenVariable extends VariableDefinition {
+  comments: string[];
+}
+
+export interface WrittenTransition extends Transition {
+  integrations: WrittenUse[];
+}
+
+export interface WrittenStage extends Stage {
+  onEntry: WrittenUse[];
+  onExit: WrittenUse[];
+  transitions: WrittenTransition[];
+  comments?: string[];
+}
+
+/** All that goes into the portal. The document and the set-up sheet are two views of it. */
+export interface WrittenAgent {
+  name: string;
+  description?: string;
+  variables: Map<string, WrittenVariable>;
+  common: CommonSettings;
+  functions: Map<string, WrittenFunction>;
+  stages: WrittenStage[];
+}
+
+interface Writer {
+  context: RewriteContext;
+  integrations: IntegrationWriter;
+  /** Instructions that each stage must repeat, since some stage replaces them. */
+  repeated: Statement[];
+  commonUpdates: Set<string>;
+}
+
+const HEADER = [
+  "The layout of this file is Botferry's own, and IOStack cannot import it.",
+  'Enter it in the portal from the set-up sheet beside it.',
+];
+
+const at = (block: Statement[], place: Place | undefined): Statement[] =>
+  block.filter(({ own }) => own?.place === place);
+const orNothing = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
+const converseOf = (flow: Flow | undefined): Converse | undefined =>
+  flow?.body.find((node) => node.kind === 'converse');
+
+function printText(text: Expression, context: RewriteContext): string {
+  if (text.kind === 'template')
+    return text.parts.map((part) => (typeof part === 'string' ? part : printText(part, context))).join('');
+  if (text.kind === 'literal') return printValue(text.value, context.profile.rules.print);
+  if (text.kind === 'toolName') return text.name;
+  if (text.kind !== 'variable')
+    throw new Error(`A prompt holds a ${text.kind} expression, which no reference can.`);
+  context.assume('iostack-references');
+  return `#${text.name}`;
+}
+
+function printPrompt(block: Statement[], context: RewriteContext): string | undefined {
+  return orNothing(
+    block.flatMap((node) => (node.kind === 'prompt' ? [printText(node.text, context)] : [])),
+  )?.join('\n');
+}
+
+function writeVariable(node: Variable): WrittenVariable {
+  const label = node.own?.type as string | undefined;
+  const optional = node.writers.includes('host') && !node.required;
+  return {
+    type: label ?? labelOfKind(node.type.kind),
+    purpose: node.description ?? node.label,
+    defaultValue: node.fallback && ((evaluate(node.fallback) ?? undefined) as Json | undefined),
+    externallyInitialized: node.required || undefined,
+    sandboxValue: node.sandbox,
+    substituteValue: node.substitute,
+    comments: [
+      ...(node.comments ?? []),
+      ...(optional
+        ? ['The host used to set this. If it always has it, mark it as externally initialised.']
+        : []),
+    ],
+  };
+}
+
+function writeTransition(writer: Writer, stage: string, tool: Tool): WrittenTransition {
+  const body = at(tool.body, undefined);
+  const last = body.at(-1);
+  const to = last?.kind === 'goto' ? last.flow : undefined;
+  if (to === stage || !writer.context.samePlatform) writer.context.assume('iostack-hops');
+  return {
+    to: to ?? stage,
+    name: tool.name === defaultName(to ?? stage) ? undefined : tool.name,
+    reason: tool.description ? printText(tool.description, writer.context) : '',
+    notes: orNothing(tool.comments ?? [])?.join('\n'),
+    integrations: writer.integrations.write(to === undefined ? body : body.slice(0, -1)),
+    disableResponseFlow: at(tool.body, 'flow').length > 0 || undefined,
+  };
+}
+
+function writeStage(writer: Writer, flow: Flow): WrittenStage {
+  const converse = converseOf(flow);
+  const { prepare = [], tools = [], updates = [], instructions = writer.repeated } = converse ?? {};
+  return {
+    name: flow.name,
+    notes: flow.description,
+    onEntry: writer.integrations.write(at(flow.body, undefined).filter((node) => node !== converse)),
+    prompt: printPrompt([...instructions, ...at(prepare, undefined)], writer.context),
+    variablesToUpdate: orNothing(updates.filter((name) => !writer.commonUpdates.has(name))),
+    transitions: tools.map((tool) => writeTransition(writer, flow.name, tool)),
+    onExit: writer.integrations.write(at(tools[0]?.body ?? [], 'onExit')),
+    laserFocus: (flow.own?.laserFocus ?? undefined) as boolean | undefined,
+    rag: (flow.own?.rag ?? undefined) as string | undefined,
+    comments: [flow, ...prepare].flatMap((node) => node.comments ?? []),
+  };
+}
+
+function agentOf(bot: Bot, context: RewriteContext): WrittenAgent {
+  const instructions = bot.instructions ?? [];
+  const replaced = bot.flows.some((flow) => converseOf(flow)?.instructions);
+  const renamed = new Map(
+    context.correspondence.variables.map(({ source, target }) => [source.join('.'), target.join('.')]),
+  );
+  const commonUpdates = ((bot.own?.updates ?? []) as string[]).map((name) => renamed.get(name) ?? name);
+  const integrations = createIntegrationWriter(bot, context);
+  const writer: Writer = {
+    context,
+    integrations,
+    repeated: replaced ? instructions : [],
+    commonUpdates: new Set(commonUpdates),
+  };
+  const starts = (flow: Flow): number => Number(flow.triggers.some(({ on }) => on === 'message'));
+  context.assume('iostack-types');
+  return {
+    name: bot.name,
+    description: bot.description,
+    variables: new Map(
+      bot.variables.filter(({ own }) => !own?.place).map((node) => [node.name, writeVariable(node)]),
+    ),
+    common: {
+      prefixPrompt: replaced ? undefined : printPrompt(instructions, context),
+      suffixPrompt: printPrompt(at(converseOf(bot.flows[0])?.prepare ?? [], 'suffix'), context),
+      variablesToUpdate: orNothing(commonUpdates),
+      rag: (bot.own?.rag ?? undefined) as string | undefined,
+    },
+    stages: bot.flows.toSorted((a, b) => starts(b) - starts(a)).map((flow) => writeStage(writer, flow)),
+    functions: integrations.functions,
+  };
+}
+
+/** On one line, unless that would be hard to read. */
+function compact(value: object | undefined): Printable {
+  return value && JSON.stringify(value).length <= 90 ? inline(value) : value;
+}
+
+function styledUses(uses: WrittenUse[]): Printable {
+  return orNothing(uses)?.map(({ comments, inputs, outputs, function: name }) =>
+    commented({ function: name, inputs: compact(inputs), outputs: compact(outputs) }, comments),
+  );
+}
+
+function styledStage({ comments, ...stage }: WrittenStage): Printable {
+  const styled = {
+    ...stage,
+    onEntry: styledUses(stage.onEntry),
+    prompt: block(stage.prompt),
+    variablesToUpdate: compact(stage.variablesToUpdate),
+    transitions: orNothing(stage.transitions)?.map((one) => ({
+      ...one,
+      integrations: styledUses(one.integrations),
+    })),
+    onExit: styledUses(stage.onExit),
+  };
+  return commented(styled, comments);
+}
+
+function section<T extends { comments?: string[] }>(
+  entries: Map<string, T>,
+  style: (value: Omit<T, 'comments'>) => Printable,
+): Printable {
+  if (entries.size === 0) return undefined;
+  return new Map(
+    [...entries].map(([name, { comments, ...value }]) => [name, commented(style(value), comments)]),
+  );
+}
+
+function printAgent(
+  { name, description, variables, common, functions, stages }: WrittenAgent,
+  comments: string[] = [],
+): string {
+  const shared = {
+    ...common,
+    prefixPrompt: block(common.prefixPrompt),
+    suffixPrompt: block(common.suffixPrompt),
+    variablesToUpdate: compact(common.variablesToUpdate),
+  };
+  const document = {
+    platform: 'iostack',
+    name,
+    description,
+    variables: section(variables, (value) => value),
+    common: Object.values(shared).some((value) => value !== undefined) ? shared : undefined,
+    customFunctions: section(functions, (value) => ({
+      ...value,
+      inputs: compact(value.inputs),
+      outputs: compact(value.outputs),
+      code: block(value.code),
+    })),
+    stages: stages.map(styledStage),
+  };
+  return printDocument(document, [...HEADER, ...comments]);
+}
+
+export function writeIOStack(bot: Bot, context: RewriteContext): OutputFile[] {
+  const agent = agentOf(bot, context);
+  const name = fileNameFor(bot.name);
+  return [
+    { path: `${name}.iostack.yaml`, text: printAgent(agent, bot.comments) },
+    { path: `${name}.setup.html`, text: printSetupSheet(setupSheet(agent)) },
+  ];
+}

@@ -1,0 +1,208 @@
+import {
+  type Action,
+  type Apply,
+  accessOf,
+  type Bot,
+  type CallAction,
+  type Expression,
+  type Field,
+  literal,
+  onlyComputes,
+  type RewriteContext,
+  type Statement,
+} from '@botferry/core';
+import { createPrinter } from '@botferry/javascript';
+import type { CustomFunction, FunctionParameter, FunctionUse } from '../document.ts';
+import { guardedCall, outputOf } from './service-calls.ts';
+
+export interface WrittenFunction extends CustomFunction {
+  comments?: string[];
+}
+
+export interface WrittenUse extends FunctionUse {
+  comments?: string[];
+}
+
+/** Turns statements into uses of Custom Functions, and collects the functions. */
+export interface IntegrationWriter {
+  functions: Map<string, WrittenFunction>;
+  write(block: Statement[]): WrittenUse[];
+}
+
+type Mappings = [parameter: string, variable: string][];
+
+const nameOf = (value: Expression): string | undefined =>
+  value.kind === 'variable' ? value.name : value.kind === 'truthy' ? nameOf(value.value) : undefined;
+const pascal = (name: string): string =>
+  name.replace(/(?:^|[^A-Za-z0-9]+)([A-Za-z0-9]?)/g, (_, first: string) => first.toUpperCase());
+const orNothing = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
+const parameterOf = ({ name, description }: Pick<Field, 'name' | 'description'>): FunctionParameter =>
+  description ? { name, description } : name;
+
+function useOf(name: string, inputs: Mappings, outputs: Mappings, comments?: string[]): WrittenUse {
+  const record = (mappings: Mappings): Record<string, string> | undefined =>
+    orNothing(mappings) && Object.fromEntries(mappings);
+  return { function: name, inputs: record(inputs), outputs: record(outputs), comments };
+}
+
+/** The variables whose values a run of code needs: those that it reads first, and those that it may leave as they are. */
+function interfaceOf(run: Statement[], bot: Bot): { inputs: string[]; outputs: string[] } {
+  const [inputs, outputs, assigned] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  for (const node of run) {
+    const { reads, writes } = accessOf([node], bot);
+    const replaced =
+      (node.kind === 'set' || node.kind === 'clear') && node.target.kind === 'variable'
+        ? node.target.name
+        : undefined;
+    for (const name of reads) if (!assigned.has(name)) inputs.add(name);
+    if (replaced !== undefined) assigned.add(replaced);
+    for (const name of writes) {
+      outputs.add(name);
+      if (!assigned.has(name)) inputs.add(name);
+    }
+  }
+  return { inputs: [...inputs], outputs: [...outputs] };
+}
+
+/** A statement of the form in which the reader gives a use of the author's own function. */
+function authoredCall(node: Statement): Apply | undefined {
+  if (node.kind !== 'set' && node.kind !== 'evaluate') return undefined;
+  const value = node.value.kind === 'member' ? node.value.object : node.value;
+  return value.kind === 'apply' ? value : undefined;
+}
+
+export function createIntegrationWriter(bot: Bot, context: RewriteContext): IntegrationWriter {
+  const printer = createPrinter(bot, {
+    variable: (name) => name,
+    expression: (node) => (node.kind === 'toolName' ? literal(node.name) : undefined),
+  });
+  // The author's own functions see no variables, so their names are free for locals.
+  const authorsPrinter = createPrinter({ ...bot, variables: [] }, { variable: (name) => name });
+  const actions = new Map(bot.actions.map((action) => [action.name, action]));
+  const authored = new Map(bot.functions.map((node) => [node.name, node]));
+  const functions = new Map<string, WrittenFunction>();
+  const byContent = new Map<string, string>();
+  const counts = new Map<string, number>();
+
+  /** Equal definitions share one function. */
+  function define(wish: string, definition: WrittenFunction): string {
+    const content = JSON.stringify([definition, context.samePlatform && wish]);
+    let name = byContent.get(content);
+    if (name !== undefined) return name;
+    let count = counts.get(wish) ?? 1;
+    for (name = wish; functions.has(name) || (actions.has(name) && definition.action !== name); )
+      name = `${wish}${++count}`;
+    counts.set(wish, count);
+    byContent.set(content, name);
+    functions.set(name, definition.action === name ? { ...definition, action: undefined } : definition);
+    return name;
+  }
+
+  function writeCode(run: Statement[]): WrittenUse[] {
+    const code = run.length > 0 ? printer.statements(run) : '';
+    if (code.trim() === '') return [];
+    for (const node of run) context.assume('iostack-functions', node);
+    const { inputs, outputs } = interfaceOf(run, bot);
+    const wish =
+      outputs.length === 0 ? 'Check' : `Set${pascal(outputs[0] ?? '')}${outputs.length > 1 ? 'AndMore' : ''}`;
+    const name = define(wish, { inputs: orNothing(inputs), outputs: orNothing(outputs), code });
+    const same = (names: string[]): Mappings => names.map((one) => [one, one]);
+    return [useOf(name, same(inputs), same(outputs))];
+  }
+
+  function defineAuthored(name: string): string {
+    const called = authored.get(name);
+    if (!called) return name;
+    const outputs = (called.own?.outputs ?? []) as { name: string; description?: string }[];
+    const code = authorsPrinter.function(
+      called,
+      outputs.map((output) => output.name),
+    );
+    const { description, parameters, comments } = called;
+    const definition = {
+      description,
+      inputs: orNothing(parameters.map(parameterOf)),
+      outputs: orNothing(outputs.map(parameterOf)),
+      code,
+      comments,
+    };
+    return define(String(called.own?.name ?? name), definition);
+  }
+
+  /** The author's own code. Several outputs follow their call, as reads of a local. */
+  function writeAuthored(run: Statement[]): WrittenUse[] {
+    const uses: WrittenUse[] = [];
+    for (const node of run) {
+      const call = authoredCall(node);
+      const parameters = authored.get(call?.name ?? '')?.parameters ?? [];
+      const inputs = parameters.flatMap(({ name }, index): Mappings => {
+        const given = call?.args[index] && nameOf(call.args[index]);
+        return given ? [[name, given]] : [];
+      });
+      if (call) uses.push(useOf(defineAuthored(call.name), inputs, [], node.comments));
+      const last = uses.at(-1);
+      if (node.kind !== 'set' || node.target.kind !== 'variable' || node.value.kind !== 'member' || !last)
+        continue;
+      if (node.value.key.kind === 'literal')
+        last.outputs = { ...last.outputs, [String(node.value.key.value)]: node.target.name };
+    }
+    return uses;
+  }
+
+  function defineService(action: Action, onlyIf: string | undefined): string {
+    const own = (action.own ?? {}) as { code?: string; secrets?: string[] };
+    return define(onlyIf === undefined || context.samePlatform ? action.name : `${action.name}_if_allowed`, {
+      description: action.description,
+      action: action.name,
+      onlyIf,
+      inputs: orNothing([...(onlyIf === undefined ? [] : [onlyIf]), ...action.inputs.map(parameterOf)]),
+      outputs: orNothing(action.outputs.map(parameterOf)),
+      secrets: own.secrets ?? undefined,
+      code: own.code ?? undefined,
+      comments: [...(action.comments ?? []), ...(action.target ? [`Stands for ${action.target}.`] : [])],
+    });
+  }
+
+  function writeCall(call: CallAction, guard: Expression | undefined): WrittenUse {
+    const action = actions.get(call.action) ?? { name: call.action, inputs: [], outputs: [] };
+    const inputs = call.inputs.map(({ name, value }): Mappings[0] => [name, nameOf(value) ?? '']);
+    const outputs = call.then.flatMap(
+      (node): Mappings =>
+        node.kind === 'set' ? [[outputOf(node.value) ?? '', nameOf(node.target) ?? '']] : [],
+    );
+    let onlyIf = guard && String(action.own?.onlyIf ?? 'allowed');
+    while (onlyIf !== undefined && action.inputs.some(({ name }) => name === onlyIf)) onlyIf += '_';
+    const flag = guard && nameOf(guard);
+    if (onlyIf !== undefined && flag !== undefined) inputs.unshift([onlyIf, flag]);
+    context.assume('iostack-functions', call);
+    return useOf(defineService(action, onlyIf), inputs, outputs, call.comments);
+  }
+
+  function writeEffect(node: Statement): WrittenUse[] {
+    const call = node.kind === 'call' ? node : guardedCall(node);
+    if (call) return [writeCall(call, node.kind === 'if' ? node.branches[0]?.when : undefined)];
+    const message = `IOStack has no integration for this ${node.kind}.`;
+    const remedy = 'Build it by hand. Until then the bot fails there.';
+    context.lose(node, { status: 'manual', code: 'unprintable', message, remedy, patch: { kind: 'fail' } });
+    return writeCode([{ kind: 'fail', message: literal(message) }]);
+  }
+
+  function write(block: Statement[]): WrittenUse[] {
+    const writeRun = context.samePlatform ? writeAuthored : writeCode;
+    const uses: WrittenUse[][] = [];
+    let run: Statement[] = [];
+    for (const node of block) {
+      const computes = onlyComputes(node);
+      if (!computes || node.own?.starts) {
+        uses.push(writeRun(run));
+        run = [];
+      }
+      if (computes) run.push(node);
+      else uses.push(writeEffect(node));
+    }
+    return [...uses, writeRun(run)].flat();
+  }
+
+  if (context.samePlatform) for (const { name, own } of bot.functions) if (own) defineAuthored(name);
+  return { functions, write };
+}
