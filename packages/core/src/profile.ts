@@ -44,6 +44,12 @@ export interface NativeRules {
   absentIsNull: boolean;
 }
 
+export interface BuiltInVariable {
+  name: string;
+  writable: boolean;
+  lifetime?: Lifetime;
+}
+
 export interface VariableProfile {
   /** With `unknown`, a variable can hold values of several types. */
   types: TypeKind[];
@@ -52,7 +58,7 @@ export interface VariableProfile {
   /**
    * - `fields`: a field or an element can be assigned.
    * - `whole`: a record can be held and read, but only assigned whole. One whose fields are assigned is flattened.
-   * - `flat`: every record is flattened. What cannot be, and every list, is held as JSON text.
+   * - `flat`: every record of a named type is flattened. What `types` has no place for is held as JSON text.
    */
   records: 'fields' | 'whole' | 'flat';
   /** A field can hold one text for each language. */
@@ -66,7 +72,9 @@ export interface VariableProfile {
   required?: boolean;
   lifetimes: Lifetime[];
   /** The name of the built-in variable for each role that the platform has, as the adapter's reader names it. */
-  builtIns: Partial<Record<Role, { name: string; writable: boolean; lifetime?: Lifetime }>>;
+  builtIns: Partial<Record<Role, BuiltInVariable>>;
+  /** For a role that has no built-in: the path of the host's data that a variable is bound to instead. */
+  boundRoles?: Partial<Record<Role, string>>;
   privacy: ('sensitive' | 'substitute')[];
   /** Plain variables hold only passing text, so any other that is no record or list of them becomes a field of this one. */
   gatherInto?: string;

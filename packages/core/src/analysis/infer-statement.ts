@@ -11,6 +11,7 @@ import type {
   Try,
   While,
 } from '../model/statement.ts';
+import { someExpression } from '../model/walk-expression.ts';
 import { someStatement } from '../model/walk-statement.ts';
 import { recognitionOf } from '../runtime/compile-ask.ts';
 import { callFunction, infer, returnKey, split } from './infer-expression.ts';
@@ -102,9 +103,14 @@ function walkKeys(walk: Walk, place: Expression): void {
   infer(walk, place.key);
 }
 
+const isUnsupported = (node: Expression): boolean => node.kind === 'unsupported';
+
 function assign(walk: Walk, place: Expression, value: Shape, by: Statement): void {
   walkKeys(walk, place);
-  assignPlace(walk, place, value, by);
+  // Someone will fill in what is unsupported, and the code below has to be right for that value.
+  const unfinished = by.kind === 'set' && value.kinds === 0 && someExpression(by.value, isUnsupported);
+  const declared = unfinished && walk.types.shape(declaredTypeOf(walk, place) ?? { kind: 'unknown' });
+  assignPlace(walk, place, declared || value, by);
 }
 
 function inferEdit(walk: Walk, node: EditList): void {

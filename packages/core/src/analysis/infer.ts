@@ -6,7 +6,7 @@ import { accessOf } from './access.ts';
 import { type DeclaredTypes, declaredTypes } from './declared-types.ts';
 import { flowEffects } from './flow-effects.ts';
 import { functionKey, infer, returnKey, split } from './infer-expression.ts';
-import { coercesAt, declaredTypeOf, failureKey, sourceKey } from './infer-places.ts';
+import { coercesAt, declaredTypeOf, failureKey, memberShape, sourceKey } from './infer-places.ts';
 import { INSTRUCTIONS, inferBlock, leave, receiveMessage } from './infer-statement.ts';
 import { ANY, joinShapes, Kind, NEVER, present, type Shape, UNSET } from './shape.ts';
 import {
@@ -30,6 +30,8 @@ export interface Inference {
   of(expression: Expression): Shape;
   /** All that a variable ever holds. */
   variable(name: string): Shape;
+  /** All that a place ever holds. */
+  stored(place: Expression): Shape;
   /** All that a local of a flow, or of a function `name()`, ever holds. */
   local(container: string, name: string): Shape;
   returned(functionName: string): Shape;
@@ -192,7 +194,12 @@ export function inferTypes(bot: Bot): Inference {
   const known = inferences.get(bot);
   if (known) return known;
   const { shapes, failing, failingItself, reached, ranges, types, variables } = walkBot(bot);
+  const stored = (place: Expression): Shape => {
+    if (place.kind === 'member') return memberShape(stored(place.object), place, ANY).shape;
+    return (place.kind === 'variable' && ranges.get(place.name)) || ANY;
+  };
   const inference: Inference = {
+    stored,
     declared: types,
     of: (expression) => shapes.get(expression) ?? ANY,
     variable: (name) => ranges.get(name) ?? ANY,

@@ -10,4 +10,5 @@ export { kindsOfType, typeOfShape } from '../analysis/declared-types.ts';
 export { type Inference, inferTypes } from '../analysis/infer.ts';
 export { elementOf, fieldOf, isOnly, Kind, mayBe, type Shape } from '../analysis/shape.ts';
 export { ECMASCRIPT_COMPUTE } from '../profile.ts';
+export { lowerValues } from '../rewrite/lower-values.ts';
 export { type NativeForms, nativeForms } from '../rewrite/native-forms.ts';

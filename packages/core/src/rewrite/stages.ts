@@ -1,13 +1,39 @@
 import type { Rewrite, Stage } from '../convert/context.ts';
+import { prepareControl, rewriteControl } from './control/rewrite-control.ts';
+import { lowerComputedInitials, lowerInitials } from './lifetimes/initial.ts';
+import { chooseByLanguage, lowerTranslations } from './lifetimes/languages.ts';
+import { lowerRoles } from './lifetimes/roles.ts';
+import { lowerLifetimes } from './lifetimes/short-lived.ts';
+import { lowerBindings, lowerComputed, lowerFallbacks, lowerRequired } from './lifetimes/sources.ts';
+import { inOrder, lowerCoercions, lowerHelpers } from './lower-values.ts';
+import { fitAllNames } from './names/fit-names.ts';
 
-const unchanged: Rewrite = (bot) => bot;
+/** Says which actions are helpers, and what they are played from, now that their names are final. */
+const listHelpers: Rewrite = (bot, { correspondence }) => {
+  const actions = bot.actions.flatMap(({ name, function: played }) =>
+    played === undefined ? [] : [{ name, function: played }],
+  );
+  if (actions.length > 0) correspondence.helpers = { actions, functions: bot.functions };
+  return bot;
+};
 
 export const coreRewrites: Record<Stage, Rewrite> = {
-  masking: unchanged,
-  lifetimes: unchanged,
-  records: unchanged,
-  coercions: unchanged,
-  helpers: unchanged,
-  control: unchanged,
-  names: unchanged,
+  masking: (bot) => bot,
+  lifetimes: (bot, context) =>
+    inOrder(bot, context, [
+      prepareControl,
+      chooseByLanguage,
+      lowerRoles,
+      lowerComputed,
+      lowerFallbacks,
+      lowerBindings,
+      lowerLifetimes,
+      lowerComputedInitials,
+      lowerRequired,
+    ]),
+  records: (bot, context) => inOrder(bot, context, [lowerTranslations]),
+  coercions: lowerCoercions,
+  helpers: (bot, context) => inOrder(bot, context, [lowerHelpers, lowerInitials]),
+  control: rewriteControl,
+  names: (bot, context) => inOrder(bot, context, [fitAllNames, listHelpers]),
 };

@@ -1,0 +1,105 @@
+/** The forms in which a target might write an operator, the plainest first. `a` and `b` stand for its operands. */
+import { OPERANDS } from '../../analysis/samples.ts';
+import { Kind } from '../../analysis/shape.ts';
+import { builtIn, conditional, literal, variable } from '../../model/build.ts';
+import type { Expression } from '../../model/expression.ts';
+import { mapOperands } from '../../model/walk-expression.ts';
+import type { Profile } from '../../profile.ts';
+import { coalesce } from '../expressions.ts';
+import { nativeForms } from '../native-forms.ts';
+import type { Operand } from './agreement.ts';
+
+const RULES_OF = {
+  arithmetic: 'arithmetic',
+  negate: 'arithmetic',
+  order: 'order',
+  equality: 'equality',
+  truthy: 'truth',
+} as const;
+
+export type Operator = Extract<Expression, { kind: keyof typeof RULES_OF }>;
+
+export const isOperator = (node: Expression): node is Operator => Object.hasOwn(RULES_OF, node.kind);
+
+export const nativeRulesFor = (node: Operator, { rules }: Profile): string[] => rules[RULES_OF[node.kind]];
+
+export const hasBuiltIn = ({ compute }: Profile, name: string): boolean =>
+  compute.builtIns === 'all' || compute.builtIns.includes(name);
+
+function guardsOf(name: string, { kinds }: Operand): Expression[] {
+  const operand = variable(name);
+  if (!(kinds & Kind.absent) || !(kinds & ~Kind.absent)) return [operand];
+  const defaults = [kinds & (Kind.number | Kind.boolean) && literal(0), kinds & Kind.text && literal('')];
+  return [
+    operand,
+    ...defaults.flatMap((value) => (value ? [coalesce(operand, value)] : [])),
+    builtIn('required', operand),
+  ];
+}
+
+function* guarded(node: Expression, operands: Operand[]): Generator<Expression> {
+  const [left = [], right = [undefined]] = operands.map((operand, index) =>
+    guardsOf(OPERANDS[index] ?? 'b', operand),
+  );
+  for (const b of right) {
+    for (const a of left) {
+      const queue = [a, b];
+      yield mapOperands(node, (operand) => queue.shift() ?? operand);
+    }
+  }
+}
+
+function* truthTests(profile: Profile): Generator<Expression> {
+  const forms = nativeForms(profile);
+  const a = variable('a');
+  yield forms.isPresent(a);
+  yield forms.and(forms.isPresent(a), forms.differs(a, literal(false)));
+  const measure = ['size', 'length'].find((name) => hasBuiltIn(profile, name));
+  if (measure === undefined) return;
+  const filled = (value: Expression): Expression => forms.differs(builtIn(measure, value), literal(0));
+  yield filled(a);
+  yield forms.and(forms.isPresent(a), filled(a));
+  if (!hasBuiltIn(profile, 'keys')) return;
+  yield filled(builtIn('keys', a));
+  yield forms.and(forms.isPresent(a), filled(builtIn('keys', a)));
+}
+
+export function* candidatesFor(bare: Operator, operands: Operand[], profile: Profile): Generator<Expression> {
+  const forms = nativeForms(profile);
+  const rules = nativeRulesFor(bare, profile);
+  const natives = [
+    ...rules.filter((rule) => rule === bare.rule),
+    ...rules.filter((rule) => rule !== bare.rule),
+  ].map((rule) => ({ ...bare, rule }) as Operator);
+  yield* natives;
+  for (const native of natives) yield* guarded(native, operands);
+  if (bare.kind === 'truthy') yield* truthTests(profile);
+  const nullable = operands.flatMap(({ kinds }, index) =>
+    kinds & Kind.absent && kinds & ~Kind.absent ? [variable(OPERANDS[index] ?? 'b')] : [],
+  );
+  if (bare.kind === 'equality') {
+    const [a, b] = [variable('a'), variable('b')];
+    yield bare.operator === '==' ? forms.isAbsent(a) : forms.isPresent(a);
+    yield bare.operator === '==' ? forms.isAbsent(b) : forms.isPresent(b);
+  }
+  for (const native of nullable.length > 0 && (bare.kind === 'order' || bare.kind === 'equality')
+    ? natives
+    : []) {
+    yield [...nullable.map(forms.isPresent), native].reduce(forms.and);
+    yield [...nullable.map(forms.isAbsent), native].reduce(forms.or);
+  }
+  if (bare.kind !== 'arithmetic' || bare.operator !== '/' || !hasBuiltIn(profile, 'floor')) return;
+  for (const native of natives) for (const form of guarded(native, operands)) yield builtIn('floor', form);
+}
+
+/** For `typeOf(a) == 'undefined'` and the like, where only absence is at stake. */
+export function absenceTests(profile: Profile): Expression[] {
+  const forms = nativeForms(profile);
+  const a = variable('a');
+  const tests = [forms.isAbsent(a), forms.isPresent(a)];
+  return [
+    ...tests,
+    conditional(forms.isAbsent(a), literal(true), literal(true)),
+    conditional(forms.isAbsent(a), literal(false), literal(false)),
+  ];
+}

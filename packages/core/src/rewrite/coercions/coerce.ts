@@ -1,0 +1,115 @@
+import { inferTypes } from '../../analysis/infer.ts';
+import { typeTestOf } from '../../analysis/infer-expression.ts';
+import { isOnly, Kind } from '../../analysis/shape.ts';
+import type { Rewrite } from '../../convert/context.ts';
+import { BLANK_PRINT, literal, template } from '../../model/build.ts';
+import type { Expression } from '../../model/expression.ts';
+import type { Node } from '../../model/node.ts';
+import { mapOperands, mapShared, withChanges } from '../../model/walk-expression.ts';
+import {
+  mapBotExpressions,
+  mapOwnExpressions,
+  mapStatements,
+  type OwnedMapper,
+} from '../../model/walk-statement.ts';
+import type { Profile } from '../../profile.ts';
+import { nativeForms } from '../native-forms.ts';
+import { isOperator } from './candidates.ts';
+import { type Coercion, shapeOf, sharpened } from './coercion.ts';
+import { coerceMember, coercePlace } from './members.ts';
+import { coerceBuiltIn, coerceLogical, coerceOperator } from './operators.ts';
+import { coerceTemplate } from './templates.ts';
+
+function coerceNode(coercion: Coercion, node: Expression): Expression {
+  if (isOperator(node)) return coerceOperator(coercion, node);
+  switch (node.kind) {
+    case 'logical':
+      return coerceLogical(coercion, node);
+    case 'member':
+      return coerceMember(coercion, node);
+    case 'template':
+      return coerceTemplate(coercion, node, 'value');
+    case 'builtIn':
+      return coerceBuiltIn(coercion, node);
+    case 'list':
+    case 'record':
+      // An unset field is left out of JSON, and a null one is not.
+      return coercion.context.profile.rules.absentIsNull
+        ? node
+        : mapOperands(node, (part) => sharpened(coercion, part));
+    default:
+      return node;
+  }
+}
+
+function coerce(coercion: Coercion, node: Expression, isTypeTested = false): Expression {
+  const tested = node.kind === 'equality' && typeTestOf(node) ? node.left : undefined;
+  const inner = mapOperands(node, (operand) => coerce(coercion, operand, operand === tested));
+  const result = isTypeTested ? inner : coerceNode(coercion, inner);
+  if (result !== node) coercion.shapes.set(result, coercion.inference.of(node));
+  return result;
+}
+
+/** Text for the platform to fill in is a template, perhaps one for each language. */
+function coerceText(coercion: Coercion, node: Expression): Expression {
+  if (node.kind === 'localized') return mapOperands(node, (option) => coerceText(coercion, option));
+  if (node.kind === 'unsupported' || (node.kind === 'literal' && typeof node.value === 'string')) return node;
+  if (
+    node.kind === 'conditional' &&
+    [node.then, node.otherwise].some((way) => way.kind === 'template' || way.kind === 'conditional')
+  ) {
+    const test = coerce(coercion, node.test);
+    return withChanges(node, {
+      test,
+      then: coerceText(coercion, node.then),
+      otherwise: coerceText(coercion, node.otherwise),
+    });
+  }
+  const whole = node.kind === 'template' ? node : template([node], BLANK_PRINT);
+  const inner = mapOperands(whole, (part) => coerce(coercion, part));
+  return inner.kind === 'template' ? coerceTemplate(coercion, inner, 'text') : inner;
+}
+
+/** Where only the language model speaks, a message is joined into a variable first. */
+export const isJoinedText = (owner: Node, { text }: Profile): boolean =>
+  text.relayed === true && 'kind' in owner && (owner.kind === 'say' || owner.kind === 'ask');
+
+function coerceMessage(coercion: Coercion, node: Expression): Expression {
+  const isText = isOnly(shapeOf(coercion, node), Kind.text);
+  return coerce(coercion, isText ? node : template([node], BLANK_PRINT));
+}
+
+/** Gives each operator one of the target's rules: bare where the rules agree on its operands, else with a short guard. */
+export const coerceOperators: Rewrite = (bot, context) => {
+  const { profile } = context;
+  const coercion: Coercion = {
+    context,
+    forms: nativeForms(profile),
+    inference: inferTypes(bot),
+    shapes: new Map(),
+    joinable: new Set(),
+    blurs: !!bot.absentIsNull !== profile.rules.absentIsNull,
+    owner: bot,
+    outside: false,
+  };
+  const change: OwnedMapper = (expression, use, owner) => {
+    coercion.owner = owner;
+    if (use === 'place') return coercePlace(coercion, expression, (key) => coerce(coercion, key));
+    const isUnset = expression.kind === 'literal' && expression.value === undefined;
+    if (isUnset && profile.rules.absentIsNull) return literal(null);
+    if (use !== 'text' || ('kind' in owner && owner.kind === 'fail')) return coerce(coercion, expression);
+    return isJoinedText(owner, profile)
+      ? coerceMessage(coercion, expression)
+      : coerceText(coercion, expression);
+  };
+  const rest = mapBotExpressions({ ...bot, functions: [] }, change);
+  coercion.outside = profile.compute.functions === 'helpers';
+  const functions = mapShared(bot.functions, (node) =>
+    withChanges(node, {
+      body: mapStatements(node.body, (statement) => mapOwnExpressions(statement, change)),
+    }),
+  );
+  const { variables, flows, instructions } = rest;
+  const absentIsNull = coercion.blurs ? profile.rules.absentIsNull : bot.absentIsNull;
+  return withChanges(bot, { variables, flows, instructions, functions, absentIsNull });
+};

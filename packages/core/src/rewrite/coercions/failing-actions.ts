@@ -1,0 +1,91 @@
+import { actionLink, moveActionFields } from '../../convert/relink.ts';
+import type { Action, Bot } from '../../model/bot.ts';
+import { conditional, literal, member } from '../../model/build.ts';
+import type { Expression } from '../../model/expression.ts';
+import type { CallAction, Statement } from '../../model/statement.ts';
+import { mapBodies, mapStatements } from '../../model/walk-statement.ts';
+import { copyOf, type Draft, namer, serving, when } from '../draft.ts';
+import { given, mapGivenReads } from '../given.ts';
+
+/** Gives each of these actions that declares no outputs one, which holds its whole result. */
+export function declareOutputs(bot: Bot, names: ReadonlySet<string>, draft: Draft): Bot {
+  const bare = new Set(
+    bot.actions
+      .filter(({ name, outputs }) => names.has(name) && outputs.length === 0)
+      .map(({ name }) => name),
+  );
+  if (bare.size === 0) return bot;
+  const used = new Set<string>();
+  const wrap = (node: CallAction): Statement[] =>
+    mapGivenReads(node.then, 'result', (key) => {
+      used.add(node.action);
+      const whole = draft.forms.member(given('result'), 'result');
+      return key === undefined ? whole : member(whole, key, 'optional');
+    });
+  const changed = mapBodies(bot, (block) =>
+    mapStatements(block, (node) =>
+      node.kind === 'call' && bare.has(node.action) ? { ...node, then: wrap(node) } : node,
+    ),
+  );
+  for (const name of used)
+    moveActionFields(draft.context.correspondence, name, 'outputs', [{ source: [], target: ['result'] }]);
+  const declare = (action: Action): Action =>
+    used.has(action.name)
+      ? { ...action, outputs: [{ name: 'result', type: { kind: 'unknown' }, implied: true }] }
+      : action;
+  return { ...changed, actions: bot.actions.map(declare) };
+}
+
+/** Makes these actions report a failure in an output, and gives that output's name for each. */
+export function reportFailures(
+  bot: Bot,
+  names: ReadonlySet<string>,
+  draft: Draft,
+): { bot: Bot; outputs: Map<string, string> } {
+  const outputs = new Map<string, string>();
+  const actions = bot.actions.map((action): Action => {
+    if (!names.has(action.name)) return action;
+    const link = actionLink(draft.context.correspondence, action.name);
+    if (link.failureOutput !== undefined) {
+      outputs.set(action.name, link.failureOutput);
+      return action;
+    }
+    const name = namer(action.outputs.map((field) => field.name))('error');
+    link.failureOutput = name;
+    outputs.set(action.name, name);
+    const description = 'Why the action failed. Empty if it succeeded.';
+    return {
+      ...action,
+      outputs: [...action.outputs, { name, description, type: { kind: 'text' }, implied: true }],
+    };
+  });
+  return { bot: { ...bot, actions }, outputs };
+}
+
+/** A call whose failure nothing handles must still fail. */
+export function failOnReport(node: CallAction, output: string, draft: Draft): CallAction {
+  const report = (): Expression => draft.forms.member(given('result'), output);
+  const fail: Statement = { ...serving(node), kind: 'fail', message: report() };
+  return { ...node, then: [when(draft.forms.isPresent(report()), [fail]), ...node.then] };
+}
+
+/** The handler, with its error made of this message and of the name of the action that failed, if one did. */
+export function withError(
+  handler: Statement[],
+  message: Expression,
+  action: Expression,
+  draft: Draft,
+): Statement[] {
+  const cause =
+    action.kind === 'literal'
+      ? literal(action.value === null ? 'expression' : 'action')
+      : conditional(draft.forms.isAbsent(action), literal('expression'), literal('action'));
+  const fields = Object.entries({ message, cause, action }).map(([name, value]) => ({ name, value }));
+  return mapGivenReads(handler, 'error', (key) =>
+    copyOf(
+      key === undefined
+        ? { kind: 'record', fields }
+        : (fields.find(({ name }) => name === key)?.value ?? literal(null)),
+    ),
+  );
+}

@@ -1,0 +1,94 @@
+import type { Inference } from '../../analysis/infer.ts';
+import { isOnly, Kind } from '../../analysis/shape.ts';
+import type { RewriteContext } from '../../convert/context.ts';
+import type { Value } from '../../expression/value.ts';
+import type { Expression } from '../../model/expression.ts';
+import type { Statement } from '../../model/statement.ts';
+import { mapBlocks, mapOwnExpressions } from '../../model/walk-statement.ts';
+import { hasBuiltIn, isOperator, nativeRulesFor } from '../coercions/candidates.ts';
+import { samePrint } from '../coercions/templates.ts';
+import { operandsOf } from '../expressions.ts';
+
+/** Says what the target can work out by itself. */
+export interface Means {
+  /** The node alone, whatever its operands. */
+  has(node: Expression): boolean;
+  computes(root: Expression): boolean;
+  /** The statement alone, whatever it holds. */
+  hasStatement(node: Statement): boolean;
+  runs(node: Statement): boolean;
+}
+
+const ALWAYS = new Set<Expression['kind']>(['variable', 'given', 'toolName', 'unsupported']);
+const LISTED = new Set<Statement['kind']>(['clear', 'editList', 'evaluate', 'while', 'each']);
+
+export function holdsNull(value: Value): boolean {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    Object.values(value).some((part) => part === null || holdsNull(part))
+  );
+}
+
+export function meansOf(
+  { profile, samePlatform }: Pick<RewriteContext, 'profile' | 'samePlatform'>,
+  inference: () => Inference,
+): Means {
+  const { compute, rules, variables } = profile;
+  const kinds = new Set(compute.expressions);
+  const isText = (part: string | Expression): boolean =>
+    typeof part === 'string' || isOnly(inference().of(part), Kind.text);
+
+  function has(node: Expression): boolean {
+    if (ALWAYS.has(node.kind) || (samePlatform && node.kind === 'native')) return true;
+    if (node.kind === 'literal') {
+      if (compute.functions !== 'helpers') return true;
+      return node.value === undefined
+        ? !rules.absentIsNull
+        : !(variables.initialText && holdsNull(node.value));
+    }
+    if (node.kind === 'convert' && compute.emulates) return true;
+    if (node.kind === 'coalesce' && !kinds.has('coalesce')) return false;
+    if (!kinds.has(node.kind)) return false;
+    if (node.kind === 'builtIn') return hasBuiltIn(profile, node.name);
+    if (node.kind === 'arithmetic' && !compute.operators.includes(node.operator)) return false;
+    if (compute.emulates) return true;
+    if (isOperator(node)) return samePlatform || nativeRulesFor(node, profile).includes(node.rule);
+    if (node.kind === 'logical') return rules.truth.includes(node.rule);
+    if (node.kind === 'member') return rules.member.includes(node.rule) || node.object.kind === 'given';
+    return node.kind !== 'template' || samePrint(node.rule, rules.join) || node.parts.every(isText);
+  }
+
+  function computes(root: Expression): boolean {
+    // A platform that takes the least of several values has no need of a list for them.
+    const [list] = root.kind === 'builtIn' && (root.name === 'min' || root.name === 'max') ? root.args : [];
+    return has(root) && operandsOf(list?.kind === 'list' ? list : root).every(computes);
+  }
+
+  function hasStatement(node: Statement): boolean {
+    if (node.kind === 'try') return compute.catches !== 'nothing';
+    if (LISTED.has(node.kind) && !(compute.statements as string[]).includes(node.kind))
+      return node.kind === 'evaluate' && node.value.kind === 'unsupported';
+    const place = node.kind === 'set' || node.kind === 'clear' ? node.target : undefined;
+    return place?.kind !== 'member' || variables.records !== 'whole';
+  }
+
+  const known = new Map<Statement, boolean>();
+  function runs(node: Statement): boolean {
+    let result = known.get(node);
+    if (result !== undefined) return result;
+    result = hasStatement(node);
+    mapOwnExpressions(node, (root) => {
+      result &&= computes(root);
+      return root;
+    });
+    mapBlocks(node, (block) => {
+      result &&= block.every(runs);
+      return block;
+    });
+    known.set(node, result);
+    return result;
+  }
+
+  return { has, computes, hasStatement, runs };
+}

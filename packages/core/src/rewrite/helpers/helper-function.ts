@@ -1,0 +1,89 @@
+/** Makes a function of statements, with the variables that they touch as its parameters and results. */
+import { accessOf, type Listener, touchStatement } from '../../analysis/access.ts';
+import { literal, local, member } from '../../model/build.ts';
+import type { Expression } from '../../model/expression.ts';
+import type { Statement } from '../../model/statement.ts';
+import { mapExpression } from '../../model/walk-expression.ts';
+import { mapBlocks, mapOwnExpressions, mapStatements } from '../../model/walk-statement.ts';
+
+/**
+ * The variables or locals whose earlier values the block can read, and those that it certainly replaces.
+ * `assigned` is added to.
+ */
+export function exposedReads(
+  block: Statement[],
+  kind: 'variable' | 'local',
+  assigned: Set<string>,
+  exposed: Set<string>,
+): void {
+  for (const node of block) {
+    const replaced: string[] = [];
+    const listener: Listener = {
+      touch(touch) {
+        const [name = ''] = touch.path;
+        if (touch.kind !== kind) return;
+        if (touch.whole) replaced.push(name);
+        else if (!assigned.has(name)) exposed.add(name);
+      },
+    };
+    touchStatement(node, listener);
+    const ways: Set<string>[] = [];
+    mapBlocks(node, (inner) => {
+      const own = new Set([...assigned, ...replaced]);
+      exposedReads(inner, kind, own, exposed);
+      ways.push(own);
+      return inner;
+    });
+    if (node.kind === 'set' || node.kind === 'clear') for (const name of replaced) assigned.add(name);
+    if (node.kind !== 'try' && !(node.kind === 'if' && node.otherwise)) continue;
+    for (const name of ways[0] ?? []) if (ways.every((way) => way.has(name))) assigned.add(name);
+  }
+}
+
+export function mapLeaves(block: Statement[], change: (node: Expression) => Expression): Statement[] {
+  return mapStatements(block, (node) => mapOwnExpressions(node, (root) => mapExpression(root, change)));
+}
+
+/** Renames locals, those that loops bind included. */
+export function renameLocals(block: Statement[], rename: (name: string) => string): Statement[] {
+  const renamed = mapLeaves(block, (node) => {
+    if (node.kind === 'local') return local(rename(node.name));
+    return node.kind === 'over' ? { ...node, item: rename(node.item) } : node;
+  });
+  return mapStatements(renamed, (node) =>
+    node.kind === 'each'
+      ? { ...node, item: rename(node.item), index: node.index === undefined ? undefined : rename(node.index) }
+      : node,
+  );
+}
+
+/** Every name that the block uses for a local. */
+export function localNames(block: Statement[]): Set<string> {
+  const { localReads, localWrites } = accessOf(block);
+  const names = new Set([...localReads, ...localWrites]);
+  mapLeaves(block, (node) => {
+    if (node.kind === 'over') names.add(node.item);
+    return node;
+  });
+  return names;
+}
+
+export function returning(values: [string, Expression][]): Statement {
+  return {
+    kind: 'return',
+    implied: true,
+    value: { kind: 'record', fields: values.map(([name, value]) => ({ name, value })) },
+  };
+}
+
+/** Runs the block, and keeps the message of a failure in a local. */
+export function keepingFailure(block: Statement[], name: string): Statement[] {
+  const message = member({ kind: 'given', name: 'error' }, 'message', 'optional');
+  const store = (value: Expression): Statement => ({
+    kind: 'set',
+    implied: true,
+    target: local(name),
+    value,
+  });
+  return [store(literal(null)), { kind: 'try', implied: true, body: block, handler: [store(message)] }];
+}

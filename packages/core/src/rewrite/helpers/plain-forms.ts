@@ -1,0 +1,121 @@
+/** Spells with the target's own few forms what a richer language has a word for. */
+import type { Rewrite } from '../../convert/context.ts';
+import { assign, conditional, literal } from '../../model/build.ts';
+import type { Expression } from '../../model/expression.ts';
+import type { Node } from '../../model/node.ts';
+import type { Statement } from '../../model/statement.ts';
+import { mapOperands, mapShared, someExpression, withChanges } from '../../model/walk-expression.ts';
+import { mapBlocks, mapBotExpressions } from '../../model/walk-statement.ts';
+import { hasBuiltIn } from '../coercions/candidates.ts';
+import { closeDraft, copyOf, type Draft, openDraft, serving, when } from '../draft.ts';
+import { asConstant, isCall, isRepeatable, negated, subjectOf } from '../expressions.ts';
+import { extractFrom, linearizer } from '../linearize.ts';
+import { expandBlock, mapScript } from './script.ts';
+
+const isFailingBranch = (node: Expression): boolean =>
+  node.kind === 'conditional' && isCall(node.otherwise, 'fail');
+
+function expandGuard(node: Expression, before: Statement[], owner: Node, draft: Draft): Expression {
+  const fail = (message: Expression): Statement[] => [{ ...serving(owner), kind: 'fail', message }];
+  if (node.kind === 'conditional' && isCall(node.otherwise, 'fail')) {
+    before.push(
+      when(negated(node.test), fail(node.otherwise.args[0] ?? literal('Failed.')), [], serving(owner)),
+    );
+    return node.then;
+  }
+  const value = (node.kind === 'builtIn' && node.args[0]) || node;
+  const message = literal(`${subjectOf(value) ?? 'A value'} is missing.`);
+  before.push(when(draft.forms.isAbsent(copyOf(value)), fail(message), [], serving(owner)));
+  return value;
+}
+
+/** Where an expression cannot fail on purpose, the guard becomes a statement of its own. */
+export const guardsAsStatements: Rewrite = (bot, context) => {
+  if (hasBuiltIn(context.profile, 'fail') && hasBuiltIn(context.profile, 'required')) return bot;
+  const draft = openDraft(context);
+  const matches = (node: Expression): boolean =>
+    (isFailingBranch(node) && node.kind === 'conditional' && isRepeatable(node.test)) ||
+    (isCall(node, 'required') && isRepeatable(node));
+  const extract = linearizer(bot, draft, {
+    matches,
+    whole: matches,
+    expand: (node, before, owner) => expandGuard(node, before, owner, draft),
+  });
+  const lower = (block: Statement[]): Statement[] =>
+    expandBlock(block, (node) =>
+      node.kind === 'try' ? [node] : extractFrom(mapBlocks(node, lower), extract),
+    );
+  return closeDraft(mapScript(bot, context, lower), draft);
+};
+
+function plain(node: Expression, draft: Draft): Expression {
+  const { expressions } = draft.context.profile.compute;
+  if (
+    node.kind === 'coalesce' &&
+    !expressions.includes('coalesce') &&
+    isRepeatable(node.left) &&
+    !(node.right.kind === 'literal' && node.right.value === undefined)
+  )
+    return conditional(draft.forms.isAbsent(copyOf(node.left)), node.right, node.left);
+  const isStructure = (node.kind === 'list' || node.kind === 'record') && !expressions.includes(node.kind);
+  return (isStructure && asConstant(node)) || node;
+}
+
+export const plainExpressions: Rewrite = (bot, context) => {
+  const draft = openDraft(context);
+  const { compute, rules } = context.profile;
+  const change = (root: Expression): Expression => {
+    if (root.kind === 'builtIn' && (root.name === 'min' || root.name === 'max'))
+      return mapOperands(root, (list) => mapOperands(list, change));
+    return plain(mapOperands(root, change), draft);
+  };
+  const withoutClear = (block: Statement[]): Statement[] =>
+    mapShared(block, (node) => {
+      const inner = mapBlocks(node, withoutClear);
+      if (inner.kind !== 'clear' || inner.target.kind !== 'variable' || compute.statements.includes('clear'))
+        return inner;
+      const { kind: _, target, ...rest } = inner;
+      return assign(target, rules.absentIsNull ? literal(null) : literal(), rest);
+    });
+  const { functions } = bot;
+  const changed = mapBotExpressions(
+    compute.functions === 'helpers' ? { ...bot, functions: [] } : bot,
+    change,
+  );
+  const { variables, flows, instructions } = changed;
+  return mapScript(
+    withChanges(bot, {
+      variables,
+      flows,
+      instructions,
+      functions: compute.functions === 'helpers' ? functions : changed.functions,
+    }),
+    context,
+    withoutClear,
+  );
+};
+
+/** A message that is one of several is easier to read, and to change, as an `if` of messages. */
+export const branchMessages: Rewrite = (bot, context) => {
+  if (context.samePlatform) return bot;
+  const split = (node: Statement): Statement => {
+    if (node.kind !== 'say' && node.kind !== 'prompt') return mapBlocks(node, lower);
+    const { text } = node;
+    if (text.kind !== 'conditional' || !someExpression(text, ({ kind }) => kind === 'template')) return node;
+    const way = (value: Expression, first: boolean): Statement[] => [
+      split(first ? { ...node, text: value } : { ...serving(node), kind: node.kind, text: value }),
+    ];
+    const otherwise = way(text.otherwise, false);
+    const [next] = otherwise;
+    const choice = when(text.test, way(text.then, true), otherwise, serving(node));
+    return next?.kind === 'if'
+      ? { ...choice, branches: [...choice.branches, ...next.branches], otherwise: next.otherwise }
+      : choice;
+  };
+  const lower = (block: Statement[]): Statement[] => mapShared(block, split);
+  return context.profile.text.relayed
+    ? withChanges(bot, {
+        flows: mapShared(bot.flows, (flow) => withChanges(flow, { body: lower(flow.body) })),
+      })
+    : bot;
+};

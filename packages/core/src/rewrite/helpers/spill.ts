@@ -1,0 +1,184 @@
+/** Computes into variables, just ahead of time, what a message, a condition or an input cannot hold. */
+import { onlyComputes } from '../../analysis/access.ts';
+import { inferTypes } from '../../analysis/infer.ts';
+import type { Rewrite } from '../../convert/context.ts';
+import type { Bot } from '../../model/bot.ts';
+import { assign, pathOf, template } from '../../model/build.ts';
+import type { Expression, Template } from '../../model/expression.ts';
+import type { Node } from '../../model/node.ts';
+import type { Statement } from '../../model/statement.ts';
+import { mapOperands, mapShared, withChanges } from '../../model/walk-expression.ts';
+import { mapBlocks, mapBodies, mapStatements, someStatement } from '../../model/walk-statement.ts';
+import type { TextProfile } from '../../profile.ts';
+import { isJoinedText } from '../coercions/coerce.ts';
+import { closeDraft, copyOf, type Draft, introduce, introduceOnce, openDraft, serving } from '../draft.ts';
+import { isPure, operandsOf, subjectOf, treeKey } from '../expressions.ts';
+import { type Extractor, extractFrom } from '../linearize.ts';
+import { type Means, meansOf } from './computable.ts';
+import { expandBlock, mapFlows } from './script.ts';
+
+interface Spilling {
+  draft: Draft;
+  means: Means;
+}
+
+/** Whether text can name the value as it stands. */
+export function embeds(node: Expression, text: TextProfile, member: readonly string[]): boolean {
+  if (node.kind === 'toolName' || node.kind === 'unsupported' || node.kind === 'variable') return true;
+  const path =
+    text.embeds === 'path' &&
+    node.kind === 'member' &&
+    member.includes(node.rule) &&
+    embeds(node.object, text, member) &&
+    pathOf(node);
+  if (!path) return false;
+  const key = path.at(-1) ?? '';
+  const fits = /^\d+$/.test(key) || new RegExp(text.keyPattern ?? '').test(key);
+  return (
+    fits &&
+    path.reduce((length, part) => length + part.length + (/^\d+$/.test(part) ? 2 : 1), -1) <=
+      (text.maxPathLength ?? Infinity)
+  );
+}
+
+/** Equal values share a variable, and are computed once for one statement. */
+function spill(
+  { draft }: Spilling,
+  value: Expression,
+  before: Statement[],
+  owner: Node,
+  suffix: string,
+): Expression {
+  const wish = `${subjectOf(value) ?? 'part'}_${suffix}`;
+  const place = isPure(value) ? introduceOnce(draft, treeKey(value), wish) : introduce(draft, wish);
+  const isDone = before.some(
+    (node) => node.kind === 'set' && node.target.kind === 'variable' && node.target.name === place.name,
+  );
+  if (!isDone) before.push(assign(copyOf(place), value, serving(owner)));
+  return place;
+}
+
+/** Such a part cannot fail under any condition, so it may be computed even if its branch is not taken. */
+const isHarmless = (node: Expression): boolean =>
+  node.kind === 'template' &&
+  node.parts.every((part) => typeof part === 'string' || part.kind === 'variable');
+
+/** Moves as little as it can: what the target can do with the parts stays where its maintainer looks for it. */
+function spillParts(
+  spilling: Spilling,
+  node: Expression,
+  before: Statement[],
+  owner: Node,
+  suffix: string,
+): Expression {
+  const { means } = spilling;
+  if (means.computes(node)) return node;
+  const isLazy = node.kind === 'conditional' || node.kind === 'logical';
+  const liftable = (part: Expression): boolean =>
+    means.computes(part) ||
+    isHarmless(part) ||
+    ((part.kind === 'template' || part.kind === 'conditional') &&
+      means.has(part) &&
+      operandsOf(part).every(liftable));
+  const opens = means.has(node) && (node.kind === 'template' || (isLazy && operandsOf(node).every(liftable)));
+  if (!opens) return spill(spilling, node, before, owner, node.kind === 'template' ? 'text' : suffix);
+  return mapOperands(node, (part) => spillParts(spilling, part, before, owner, 'text'));
+}
+
+function spillText(spilling: Spilling, node: Expression, before: Statement[], owner: Node): Expression {
+  const { text, rules } = spilling.draft.context.profile;
+  const needsCode = text.embeds !== 'expression';
+  if (node.kind === 'localized' && text.localized)
+    return mapOperands(node, (option) => spillText(spilling, option, before, owner));
+  if (node.kind === 'literal' || node.kind === 'unsupported') return node;
+  if (node.kind !== 'template') {
+    const done = needsCode
+      ? spill(spilling, node, before, owner, 'text')
+      : spillParts(spilling, node, before, owner, 'text');
+    return done.kind === 'conditional' ? done : template([done], rules.print);
+  }
+  const asText = (part: Expression): Expression =>
+    part.kind === 'coalesce' ? template([part], rules.join ?? rules.print) : part;
+  const parts = mapShared<Template['parts'][number]>(node.parts, (part) => {
+    if (typeof part === 'string') return part;
+    if (!needsCode) return spillParts(spilling, part, before, owner, 'text');
+    if (embeds(part, text, rules.member)) return part;
+    return spill(
+      spilling,
+      rules.join?.structure === rules.print.structure ? asText(part) : part,
+      before,
+      owner,
+      'text',
+    );
+  });
+  return withChanges(node, { parts });
+}
+
+function extractor(spilling: Spilling): Extractor {
+  const { profile } = spilling.draft.context;
+  return (root, before, use, owner) => {
+    const kind = 'kind' in owner ? owner.kind : undefined;
+    if (use === 'place') return root;
+    if (use === 'text' && kind !== 'fail' && !isJoinedText(owner, profile))
+      return kind === 'log' && profile.compute.functions === 'code' && profile.text.embeds === 'expression'
+        ? root
+        : spillText(spilling, root, before, owner);
+    if (kind === 'call' && profile.compute.inputs === 'variable' && root.kind !== 'variable')
+      return spill(spilling, root, before, owner, 'input');
+    return profile.compute.functions === 'helpers'
+      ? spillParts(spilling, root, before, owner, use === 'condition' ? 'test' : 'value')
+      : root;
+  };
+}
+
+/** The bot's instructions can only hold prompts, so what they need is computed before each prompt is made. */
+function withoutComputingInstructions(bot: Bot): Bot {
+  const isAdded = (node: Statement): boolean => node.implied === true && node.kind === 'set';
+  const split = (block: Statement[]): [Statement[], Statement[]] => [
+    block.filter(isAdded),
+    block.filter((node) => !isAdded(node)),
+  ];
+  const hasNested = (block: Statement[]): boolean => someStatement(split(block)[1], isAdded);
+  const shared = bot.instructions ?? [];
+  if (
+    !someStatement(shared, isAdded) &&
+    !bot.flows.some(({ body }) =>
+      someStatement(
+        body,
+        (node) => node.kind === 'converse' && someStatement(node.instructions ?? [], isAdded),
+      ),
+    )
+  )
+    return bot;
+  const moved = mapBodies({ ...bot, instructions: undefined }, (block) =>
+    mapStatements(block, (node) => {
+      if (node.kind !== 'converse') return node;
+      const opening = node.instructions ?? copyOf(shared);
+      return someStatement(opening, isAdded) || hasNested(opening)
+        ? { ...node, instructions: [], prepare: [...opening, ...node.prepare] }
+        : node;
+    }),
+  );
+  return someStatement(shared, isAdded) ? moved : { ...moved, instructions: bot.instructions };
+}
+
+export const spillValues: Rewrite = (bot, context) => {
+  const draft = openDraft(context);
+  const spilling: Spilling = { draft, means: meansOf(context, () => inferTypes(bot)) };
+  const extract = extractor(spilling);
+  const { functions } = context.profile.compute;
+  const lower = (block: Statement[]): Statement[] =>
+    expandBlock(block, (node) => {
+      // Only the parts of a joined text are worth taking out of a statement that a helper could run whole.
+      const joins =
+        node.kind === 'set' &&
+        node.target.kind === 'variable' &&
+        node.value.kind === 'template' &&
+        node.value.parts.length > 1 &&
+        node.implied;
+      if (onlyComputes(node, true) && !(joins && functions === 'helpers')) return [node];
+      return extractFrom(mapBlocks(node, lower), extract);
+    });
+  const spilled = mapFlows(bot, lower);
+  return spilled === bot ? bot : closeDraft(withoutComputingInstructions(spilled), draft);
+};

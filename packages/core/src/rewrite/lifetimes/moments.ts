@@ -1,0 +1,109 @@
+/** Puts statements at the moments when a platform would act by itself: at the start, and when a message arrives. */
+import type { Bot, Flow, Trigger } from '../../model/bot.ts';
+import type { Statement } from '../../model/statement.ts';
+import { mapShared, withChanges } from '../../model/walk-expression.ts';
+import { mapStatements, visitBotStatements } from '../../model/walk-statement.ts';
+import type { Profile } from '../../profile.ts';
+import { copyOf, namer } from '../draft.ts';
+
+/** Runs the statements whenever such a trigger starts a flow, and not when the flow is reached in another way. */
+export function onTrigger(bot: Bot, kinds: Trigger['on'][], statements: Statement[]): Bot {
+  if (statements.length === 0) return bot;
+  const entered = new Set<string | undefined>([bot.failure?.flow]);
+  visitBotStatements(bot, (node) => {
+    if (node.kind === 'callFlow' || (node.kind === 'goto' && node.step === undefined)) entered.add(node.flow);
+  });
+  const name = namer(bot.flows.map((flow) => flow.name));
+  const flows = bot.flows.flatMap((flow): Flow[] => {
+    const triggers = flow.triggers.filter(({ on }) => kinds.includes(on));
+    if (triggers.length === 0) return [flow];
+    if (triggers.length === flow.triggers.length && !entered.has(flow.name))
+      return [{ ...flow, body: [...copyOf(statements), ...flow.body] }];
+    const body: Statement[] = [...copyOf(statements), { kind: 'goto', implied: true, flow: flow.name }];
+    const opening: Flow = {
+      name: name(`${flow.name}_start`),
+      description: `Leads to ${flow.name}`,
+      implied: true,
+      at: flow.at,
+      triggers,
+      body,
+    };
+    return [opening, { ...flow, triggers: flow.triggers.filter((trigger) => !triggers.includes(trigger)) }];
+  });
+  return { ...bot, flows };
+}
+
+export function atStart(bot: Bot, statements: Statement[]): Bot {
+  if (statements.length === 0) return bot;
+  if (bot.flows.some(({ triggers }) => triggers.some(({ on }) => on === 'greeting')))
+    return onTrigger(bot, ['greeting'], statements);
+  const name = namer(bot.flows.map((flow) => flow.name))('Start');
+  const triggers: Trigger[] = [{ on: 'greeting', implied: true }];
+  return {
+    ...bot,
+    flows: [
+      ...bot.flows,
+      { name, description: 'Sets the first values', implied: true, triggers, body: statements },
+    ],
+  };
+}
+
+export function mapFlowStatements(
+  bot: Bot,
+  change: (node: Statement, flow: Flow) => Statement | Statement[],
+): Bot {
+  return withChanges(bot, {
+    flows: mapShared(bot.flows, (flow) =>
+      withChanges(flow, { body: mapStatements(flow.body, (node) => change(node, flow)) }),
+    ),
+  });
+}
+
+/** Runs the statements whenever a message resumes a flow that was waiting. */
+export function onResume(bot: Bot, statements: Statement[], profile: Profile): Bot {
+  if (statements.length === 0) return bot;
+  const steps = new Set<string>();
+  visitBotStatements(bot, (node) => node.kind === 'step' && steps.add(node.name));
+  const stepName = namer(steps);
+  return mapFlowStatements(bot, (node) => {
+    if (node.kind === 'wait') return [node, ...copyOf(statements)];
+    if (node.kind === 'converse' && node.stays) {
+      const name = stepName('Talk');
+      const again: Statement[] = [
+        { kind: 'wait', implied: true },
+        ...copyOf(statements),
+        { kind: 'goto', implied: true, step: name },
+      ];
+      return {
+        kind: 'step',
+        implied: true,
+        at: node.at,
+        name,
+        body: [{ ...node, stays: undefined }, ...again],
+      };
+    }
+    if (node.kind !== 'ask') return node;
+    if (profile.control.ask?.features.includes('onMessage'))
+      return { ...node, onMessage: [...copyOf(statements), ...(node.onMessage ?? [])] };
+    // Nothing can run between a question's attempts, so it runs after them, and leaves the answer alone.
+    const stored = node.target?.kind === 'variable' ? node.target.name : undefined;
+    const others = statements.filter(
+      (each) => !('target' in each && each.target?.kind === 'variable' && each.target.name === stored),
+    );
+    return [
+      {
+        ...node,
+        exhausted: node.exhausted?.length ? [...copyOf(statements), ...node.exhausted] : node.exhausted,
+      },
+      ...copyOf(others),
+    ];
+  });
+}
+
+export function onEveryMessage(bot: Bot, statements: Statement[], profile: Profile, withEvents = false): Bot {
+  return onTrigger(
+    onResume(bot, statements, profile),
+    withEvents ? ['message', 'intent', 'event'] : ['message', 'intent'],
+    statements,
+  );
+}

@@ -1,0 +1,274 @@
+/** Finds each built-in's counterpart. One that has none, or none that behaves alike, becomes the bot's own variable. */
+import { usesOf } from '../../analysis/access.ts';
+import type { Rewrite } from '../../convert/context.ts';
+import type { HostLink } from '../../convert/correspondence.ts';
+import { plainPath } from '../../expression/jsonata.ts';
+import { finding } from '../../finding.ts';
+import type { Bot, Role, Variable } from '../../model/bot.ts';
+import { assign, declare, literal, variable } from '../../model/build.ts';
+import type { Statement } from '../../model/statement.ts';
+import { someStatement } from '../../model/walk-statement.ts';
+import type { BuiltInVariable } from '../../profile.ts';
+import { HOST_ROLES } from '../../runtime/outside.ts';
+import { closeDraft, copyOf, type Draft, introduce, openDraft, when } from '../draft.ts';
+import { renameVariables } from '../names/rename-variables.ts';
+import { mapFlowStatements, onEveryMessage, onTrigger } from './moments.ts';
+
+const EVERY_MESSAGE: Role[] = ['lastMessage', 'inputType'];
+const WORDS: Record<Role, string> = {
+  lastMessage: "the user's message",
+  inputType: 'the kind of input',
+  language: 'the language',
+  channel: 'the channel',
+  modality: 'the modality',
+  conversationId: "the conversation's id",
+  userId: "the user's id",
+  intent: 'the intent',
+  intentMessage: 'the message that started the flow',
+  confidence: "the recogniser's confidence",
+  entities: 'the recognised entities',
+  latitude: 'the latitude',
+  longitude: 'the longitude',
+};
+
+interface Roles {
+  draft: Draft;
+  bot: Bot;
+  written: (name: string) => boolean;
+  renames: Map<string, string>;
+  /** The target's built-ins that are in use, by name. */
+  taken: Map<string, Variable | undefined>;
+  /** To run when any message arrives, and when one finds no flow running. */
+  onMessage: Statement[];
+  onStart: Statement[];
+  /** Variables that get each answer, for want of a built-in that has it. */
+  answers: string[];
+}
+
+const IMPLIED = { implied: true };
+const asOwn = (node: Variable, more: Partial<Variable> = {}): Variable => ({
+  ...node,
+  role: undefined,
+  builtIn: undefined,
+  writers: ['bot'],
+  ...more,
+});
+
+function returnsToStart(bot: Bot): boolean {
+  const starts = new Set(
+    bot.flows
+      .filter(({ main, triggers }) => main || triggers.some(({ on }) => on === 'message'))
+      .map(({ name }) => name),
+  );
+  return bot.flows.some(({ body }) =>
+    someStatement(
+      body,
+      (node) => node.kind === 'goto' && starts.has(node.flow ?? '') && node.step === undefined,
+    ),
+  );
+}
+
+/** Whether the built-in holds the value for just as long as the source's variable did. */
+function lastsAlike(roles: Roles, node: Variable, { lifetime = 'conversation' }: BuiltInVariable): boolean {
+  if (lifetime === node.lifetime || node.implied) return true;
+  if (!EVERY_MESSAGE.includes(node.role as Role)) return false;
+  const hasEvents = roles.bot.flows.some(({ triggers }) => triggers.some(({ on }) => on === 'event'));
+  const lifetimes = [lifetime, node.lifetime];
+  return (
+    !(lifetimes.includes('pass') && returnsToStart(roles.bot)) && !(lifetimes.includes('turn') && hasEvents)
+  );
+}
+
+/** A read of the target's built-in, which is declared unless one of the source's variables becomes it. */
+function readBuiltIn(
+  roles: Roles,
+  role: Role,
+  { name, lifetime = 'conversation' }: BuiltInVariable,
+  like: Variable,
+): ReturnType<typeof variable> {
+  if (!roles.taken.has(name)) {
+    const alias = roles.draft.context.freshVariable(`built_in_${role}`);
+    const declared = declare(alias, like.type, { implied: true, builtIn: true, role, lifetime, writers: [] });
+    roles.taken.set(name, declared);
+    roles.renames.set(alias, name);
+    roles.draft.variables.push(declared);
+  }
+  return variable(roles.taken.get(name)?.name ?? name);
+}
+
+function fromHost(roles: Roles, node: Variable, role: Role): Variable {
+  const { draft } = roles;
+  const { context } = draft;
+  const source: HostLink['source'] = role === 'language' ? { language: true } : { role };
+  const path = context.profile.variables.boundRoles?.[role];
+  const host = path === undefined ? undefined : plainPath(path);
+  if (
+    path !== undefined &&
+    host &&
+    !roles.written(node.name) &&
+    node.lifetime === 'conversation' &&
+    role !== 'language'
+  ) {
+    context.correspondence.host.push({ source, target: { host } });
+    return {
+      ...node,
+      role: undefined,
+      builtIn: undefined,
+      writers: [],
+      type: { kind: 'text' },
+      bound: { path, read: 'message' },
+    };
+  }
+  const isLasting = node.lifetime === 'conversation' || node.lifetime === 'user' || role === 'language';
+  const type =
+    node.type.kind === 'unknown' && role !== 'entities' && role !== 'confidence' && !role.endsWith('itude')
+      ? { kind: 'text' as const }
+      : node.type;
+  const sent = isLasting
+    ? variable(node.name)
+    : introduce(draft, `${node.name}_sent`, type, { writers: ['bot', 'host'] });
+  context.correspondence.host.push({ source, target: { variable: [sent.name] } });
+  const message = `${context.title} has no built-in for ${WORDS[role]}, so the host has to send it.`;
+  context.note(
+    finding(
+      'warning',
+      'host-sends-built-in',
+      node.at ?? context.source.at,
+      message,
+      'Have the host set the variable that stands for it.',
+    ),
+  );
+  const initial =
+    role === 'language' && roles.bot.languages[0] !== undefined
+      ? literal(roles.bot.languages[0])
+      : node.initial;
+  if (isLasting)
+    return asOwn(node, {
+      type,
+      initial,
+      lifetime: role === 'language' ? 'conversation' : node.lifetime,
+      description: node.description ?? `Holds ${WORDS[role]}`,
+      writers: ['bot', 'host'],
+    });
+  const take: Statement[] = [
+    assign(variable(node.name), copyOf(sent), IMPLIED),
+    { ...IMPLIED, kind: 'clear', target: copyOf(sent) },
+  ];
+  roles.onMessage.push(when(draft.forms.isPresent(copyOf(sent)), take));
+  return asOwn(node, { type });
+}
+
+function lowerRole(roles: Roles, node: Variable, role: Role): Variable {
+  const { draft } = roles;
+  const { variables, control } = draft.context.profile;
+  const relayed = control.style === 'turns' || control.style === 'stages';
+  if ((role === 'intent' && relayed) || (role === 'lastMessage' && control.style === 'stages')) return node;
+  const own = variables.builtIns[role];
+  const copy = (value: ReturnType<typeof variable>): Statement => assign(variable(node.name), value, IMPLIED);
+  if (own && !roles.taken.has(own.name) && (own.writable || !roles.written(node.name))) {
+    const alike = lastsAlike(roles, node, own) || role === 'language';
+    // One that outlasts the source's is cleared like any other short-lived variable.
+    if (alike || (own.writable && (own.lifetime ?? 'conversation') === 'conversation')) {
+      roles.taken.set(own.name, node);
+      roles.renames.set(node.name, own.name);
+      return { ...node, builtIn: true, lifetime: alike ? (own.lifetime ?? 'conversation') : node.lifetime };
+    }
+  }
+  if (own && EVERY_MESSAGE.includes(role)) {
+    roles.onMessage.push(copy(readBuiltIn(roles, role, own, node)));
+    return asOwn(node);
+  }
+  if (own && own.lifetime !== undefined && own.lifetime !== 'conversation') {
+    const value = readBuiltIn(roles, role, own, node);
+    roles.onMessage.push(when(draft.forms.isPresent(copyOf(value)), [copy(value)]));
+    return asOwn(node);
+  }
+  const otherRole =
+    role === 'intentMessage' ? 'lastMessage' : role === 'lastMessage' ? 'intentMessage' : undefined;
+  const other = otherRole && variables.builtIns[otherRole];
+  if (other && (role === 'intentMessage' || answersAreText(roles.bot))) {
+    roles.onStart.push(copy(readBuiltIn(roles, otherRole, other, node)));
+    if (role === 'lastMessage') roles.answers.push(node.name);
+    return asOwn(node);
+  }
+  if (role !== 'inputType') return fromHost(roles, node, role);
+  roles.onMessage.push(assign(variable(node.name), literal('text'), IMPLIED));
+  return asOwn(node);
+}
+
+/** Whether every message that resumes a flow can be had from the question that takes it. */
+function answersAreText(bot: Bot): boolean {
+  const loses = (node: Statement): boolean =>
+    (node.kind === 'ask' && (node.expects !== 'text' || !!node.recognize || !!node.valid)) ||
+    (node.kind === 'converse' && !!node.stays);
+  return !bot.flows.some(({ body }) => someStatement(body, loses));
+}
+
+function keepingAnswers(bot: Bot, [first, ...others]: string[]): Bot {
+  if (first === undefined) return bot;
+  return mapFlowStatements(bot, (node) => {
+    if (node.kind !== 'wait' && node.kind !== 'ask') return node;
+    const places = [...others.map(variable), ...(node.kind === 'ask' && node.target ? [node.target] : [])];
+    const ask: Statement = { ...node, kind: 'ask', expects: 'text', target: variable(first) };
+    return [ask, ...places.map((place) => assign(place, variable(first), { ...IMPLIED, at: node.at }))];
+  });
+}
+
+/** A bound variable's role says what it means, so the target's built-in can stand for it. */
+function lowerBoundRole(roles: Roles, node: Variable, role: Role): Variable {
+  const { context } = roles.draft;
+  const own = context.profile.variables.builtIns[role];
+  const fits =
+    own &&
+    node.bound?.read === 'start' &&
+    HOST_ROLES.includes(role) &&
+    !roles.taken.has(own.name) &&
+    !roles.written(node.name);
+  if (!fits || !node.bound) return { ...node, role: undefined, builtIn: undefined };
+  context.correspondence.host.push({ source: { binding: node.bound }, target: { host: [role] } });
+  roles.taken.set(own.name, node);
+  roles.renames.set(node.name, own.name);
+  return { ...node, bound: undefined, builtIn: true };
+}
+
+export const lowerRoles: Rewrite = (bot, context) => {
+  const isForeign = (node: Variable): boolean =>
+    (!!node.role || !!node.builtIn) && !(context.samePlatform && !node.implied);
+  if (!bot.variables.some(isForeign)) return bot;
+  const uses = usesOf(bot);
+  const kept = bot.variables.filter((node) => node.builtIn && !isForeign(node));
+  const roles: Roles = {
+    draft: openDraft(context),
+    bot,
+    written: (name) => (uses.get(name)?.writes.length ?? 0) > 0,
+    renames: new Map(),
+    taken: new Map(kept.map((node) => [node.name, node])),
+    onMessage: [],
+    onStart: [],
+    answers: [],
+  };
+  const variables = bot.variables.map((node) => {
+    if (!isForeign(node)) return node;
+    if (node.role)
+      return node.bound ? lowerBoundRole(roles, node, node.role) : lowerRole(roles, node, node.role);
+    return { ...node, builtIn: undefined };
+  });
+  const declared = keepingAnswers(closeDraft({ ...bot, variables }, roles.draft), roles.answers);
+  const filled = onEveryMessage(
+    onTrigger(declared, ['message', 'intent'], roles.onStart),
+    roles.onMessage,
+    context.profile,
+  );
+  return renameVariables(filled, makeRoom(filled, roles), context);
+};
+
+/** Moves aside any variable that has the name of a built-in. */
+function makeRoom(bot: Bot, { renames, draft: { context } }: Roles): Map<string, string> {
+  const wanted = new Set(renames.values());
+  for (const { name } of bot.variables) {
+    if (!wanted.has(name) || renames.has(name)) continue;
+    renames.set(name, context.freshVariable(`own_${name}`));
+    context.correspondence.introduced.variables.pop();
+  }
+  return renames;
+}

@@ -1,0 +1,88 @@
+import { type Inference, inferTypes } from '../../analysis/infer.ts';
+import { Kind, mayBe } from '../../analysis/shape.ts';
+import type { Rewrite, RewriteContext } from '../../convert/context.ts';
+import { moveVariables } from '../../convert/relink.ts';
+import type { Bot, Variable } from '../../model/bot.ts';
+import { assign, rootOf, variable } from '../../model/build.ts';
+import type { Statement } from '../../model/statement.ts';
+import { visitExpression } from '../../model/walk-expression.ts';
+import { visitBotExpressions } from '../../model/walk-statement.ts';
+import { copyOf } from '../draft.ts';
+import { mapFlowStatements, onEveryMessage, onTrigger } from './moments.ts';
+
+/** The variables that a read may find as their lifetime began. Only for those does clearing make a difference. */
+function readAfresh(bot: Bot, inference: Inference): Set<string> {
+  const names = new Set(bot.variables.filter(({ initial }) => initial).map(({ name }) => name));
+  visitBotExpressions(bot, (root, use) => {
+    const whole = use === 'place' && rootOf(root) === root;
+    if (whole) return;
+    visitExpression(root, (node) => {
+      if (node.kind === 'variable' && (mayBe(inference.of(node), Kind.absent) || inference.failsItself(node)))
+        names.add(node.name);
+    });
+  });
+  return names;
+}
+
+function restart({ name, initial, at }: Variable): Statement {
+  return initial
+    ? assign(variable(name), copyOf(initial), { implied: true, at })
+    : { kind: 'clear', implied: true, at, target: variable(name) };
+}
+
+function forgetUsers(node: Variable, context: RewriteContext): void {
+  const source = context.sourceNode(node.id ?? '') as Variable | undefined;
+  if (!source) return;
+  context.lose(node, {
+    status: 'approximate',
+    code: 'user-lifetime',
+    message: `${node.name} outlasts a conversation, and nothing does in ${context.title}. Each conversation starts without it.`,
+    remedy: 'Store it outside the bot, and have the host or an action bring it back.',
+    patch: { kind: 'substitute', variable: { ...source, lifetime: 'conversation' } },
+  });
+}
+
+/** Clears variables by hand where the target would keep them. */
+export const lowerLifetimes: Rewrite = (bot, context) => {
+  const { lifetimes, builtIns } = context.profile.variables;
+  const isNative = ({ lifetime, builtIn, role }: Variable): boolean =>
+    lifetimes.includes(lifetime) ||
+    lifetime === 'conversation' ||
+    (!!builtIn && !!role && builtIns[role]?.lifetime === lifetime);
+  const foreign = bot.variables.filter((node) => !isNative(node));
+  if (foreign.length === 0) return bot;
+  for (const node of foreign) if (node.lifetime === 'user') forgetUsers(node, context);
+  const brief = foreign.filter(({ lifetime }) => lifetime === 'turn' || lifetime === 'pass');
+  const afresh = brief.length > 0 ? readAfresh(bot, inferTypes(bot)) : new Set();
+  // What the platform or the host has just filled must not be cleared behind it.
+  const cleared = brief.filter(
+    ({ name, role, writers, bound }) => afresh.has(name) && !role && !bound && !writers.includes('host'),
+  );
+  const clearing = new Set(cleared);
+  moveVariables(
+    context.correspondence,
+    brief
+      .filter((node) => !clearing.has(node) || context.profile.control.ask)
+      .map(({ name }) => ({ source: [name], target: [name], lingers: true })),
+  );
+  const restarts = (lifetime: Variable['lifetime'], nodes = cleared): Statement[] =>
+    nodes.filter((node) => node.lifetime === lifetime).map(restart);
+  const main = bot.flows.find((flow) => flow.main)?.name;
+  const onReturn = restarts(
+    'pass',
+    brief.filter(({ name }) => afresh.has(name)),
+  );
+  const returning = mapFlowStatements(bot, (node) =>
+    node.kind === 'goto' && main !== undefined && node.flow === main && node.step === undefined
+      ? [...copyOf(onReturn), node]
+      : node,
+  );
+  const perPass = onTrigger(returning, ['message', 'intent'], restarts('pass'));
+  const perTurn = onEveryMessage(perPass, restarts('turn'), context.profile, true);
+  return {
+    ...perTurn,
+    variables: bot.variables.map((node) =>
+      isNative(node) ? node : { ...node, lifetime: 'conversation', flow: undefined },
+    ),
+  };
+};

@@ -1,0 +1,166 @@
+import type { Rewrite, RewriteContext } from '../../convert/context.ts';
+import { renameInResult } from '../../convert/relink.ts';
+import { finding } from '../../finding.ts';
+import type { Bot } from '../../model/bot.ts';
+import type { Field, Node, Type } from '../../model/node.ts';
+import type { Statement } from '../../model/statement.ts';
+import { mapExpression, mapShared, withChanges } from '../../model/walk-expression.ts';
+import {
+  mapBodies,
+  mapBotExpressions,
+  mapStatements,
+  visitBotStatements,
+} from '../../model/walk-statement.ts';
+import { fitParameters, renameFields } from './rename-members.ts';
+import { type Names, renamer, renameVariables } from './rename-variables.ts';
+import { fitNames, type Wish } from './spelling.ts';
+
+/** The user's choices, which name things of the source, by what those are called now. */
+function choicesOf({
+  chosenNames,
+  correspondence,
+}: RewriteContext): Record<'variables' | 'fields', Map<string, string>> {
+  const choices = { variables: new Map<string, string>(), fields: new Map<string, string>() };
+  const links = new Map(correspondence.variables.map(({ source, target }) => [source.join('.'), target]));
+  for (const [path, name] of chosenNames) {
+    const target = links.get(path);
+    if (target?.length === 1) choices.variables.set(target[0] as string, name);
+    else choices.fields.set(target?.at(-1) ?? path.slice(path.lastIndexOf('.') + 1), name);
+  }
+  return choices;
+}
+
+function fitVariables(bot: Bot, chosen: Names, context: RewriteContext): Bot {
+  const { correspondence, samePlatform } = context;
+  const introduced = new Set(correspondence.introduced.variables);
+  const authored = new Set(context.source.variables.map(({ name }) => name));
+  const wishes = bot.variables.map(
+    ({ name, builtIn, writers }): Wish => ({
+      name,
+      chosen: builtIn ? undefined : chosen.get(name),
+      known: writers.includes('host') && !introduced.has(name),
+      invented: introduced.has(name),
+      fixed: builtIn || (samePlatform && authored.has(name)),
+    }),
+  );
+  const names = fitNames(wishes, context.profile.names.variable, 'value');
+  for (const [index, { name, chosen: wanted, known }] of wishes.entries()) {
+    const [at, now] = [bot.variables[index]?.at, names.get(name) ?? name];
+    if (wanted !== undefined && wanted !== now) {
+      const message = `${wanted} cannot name a variable in ${context.title}, or is taken, so ${name} is called ${now}.`;
+      context.note(
+        finding('warning', 'bad-chosen-name', at, message, 'Choose another name in the configuration.'),
+      );
+    }
+    if (known && now !== name)
+      context.note(
+        finding(
+          'warning',
+          'host-name-changed',
+          at,
+          `The host sets ${name}, which is now called ${now}.`,
+          `Have the host send ${now}.`,
+        ),
+      );
+  }
+  return renameVariables(bot, names, context);
+}
+
+function renameRecords(bot: Bot, names: Names): Bot {
+  if (names.size === 0) return bot;
+  const type = (old: Type): Type =>
+    withChanges(old, { record: names.get(old.record ?? '') ?? old.record, of: old.of && type(old.of) });
+  const typed = <T extends Pick<Field, 'type'>>(nodes: T[]): T[] =>
+    nodes.map((node) => ({ ...node, type: type(node.type) }));
+  const declared: Bot = {
+    ...bot,
+    records: bot.records.map((record) => renamer(names)({ ...record, fields: typed(record.fields) })),
+    variables: typed(bot.variables),
+    actions: bot.actions.map((action) => ({
+      ...action,
+      inputs: typed(action.inputs),
+      outputs: typed(action.outputs),
+    })),
+    functions: bot.functions.map((node) => ({
+      ...node,
+      parameters: typed(node.parameters),
+      returns: node.returns && type(node.returns),
+    })),
+  };
+  const read = mapBotExpressions(declared, (root) =>
+    mapExpression(root, (node) => {
+      if (node.kind === 'record')
+        return withChanges(node, { record: names.get(node.record ?? '') ?? node.record });
+      if (node.kind === 'list') return withChanges(node, { of: node.of && type(node.of) });
+      return node.kind === 'convert' ? withChanges(node, { to: type(node.to) }) : node;
+    }),
+  );
+  const inStatement = (node: Statement): Statement =>
+    node.kind === 'converse'
+      ? { ...node, tools: node.tools.map((tool) => ({ ...tool, parameters: typed(tool.parameters) })) }
+      : node;
+  return mapBodies(read, (block) => mapStatements(block, inStatement));
+}
+
+/** A step or a tool has one new name throughout the bot, since a scenario's decisions name it without its flow. */
+function fitControlNames(bot: Bot, context: RewriteContext): Bot {
+  const rules = context.profile.names;
+  const wish = (node: Node & { name: string }): Wish => ({
+    name: node.name,
+    fixed: context.samePlatform && node.id !== undefined,
+  });
+  const found: Record<'steps' | 'tools', Wish[]> = { steps: [], tools: [] };
+  visitBotStatements(bot, (node) => {
+    if (node.kind === 'step') found.steps.push(wish(node));
+    else if (node.kind === 'converse') found.tools.push(...node.tools.map(wish));
+  });
+  const flows = fitNames(bot.flows.map(wish), rules.flow, 'flow');
+  const steps = fitNames(found.steps, rules.step, 'step');
+  const tools = fitNames(found.tools, rules.tool, 'tool');
+  const actions = fitNames(bot.actions.map(wish), rules.action, 'action');
+  if (flows.size + steps.size + tools.size + actions.size === 0) return bot;
+  renameInResult(context.correspondence, { tools, actions, states: new Map([...steps, ...flows]) });
+  const flow = <T extends string | undefined>(name: T): T | string => flows.get(name ?? '') ?? name;
+  const inStatement = (node: Statement): Statement => {
+    switch (node.kind) {
+      case 'step':
+        return renamer(steps)(node);
+      case 'goto':
+        return withChanges(node, { flow: flow(node.flow), step: steps.get(node.step ?? '') ?? node.step });
+      case 'callFlow':
+        return withChanges(node, { flow: flow(node.flow) });
+      case 'return':
+        return withChanges(node, { from: flow(node.from) });
+      case 'call':
+        return withChanges(node, { action: actions.get(node.action) ?? node.action });
+      case 'converse':
+        return withChanges(node, { tools: mapShared(node.tools, renamer(tools)) });
+      default:
+        return node;
+    }
+  };
+  const declared: Bot = {
+    ...bot,
+    flows: bot.flows.map(renamer(flows)),
+    actions: bot.actions.map((action) => renamer(actions)(withChanges(action, { flow: flow(action.flow) }))),
+    variables: mapShared(bot.variables, (node) => withChanges(node, { flow: flow(node.flow) })),
+    failure: bot.failure && withChanges(bot.failure, { flow: flow(bot.failure.flow) }),
+  };
+  const named = mapBotExpressions(declared, (root) =>
+    mapExpression(root, (node) => (node.kind === 'toolName' ? renamer(tools)(node) : node)),
+  );
+  return mapBodies(named, (block) => mapStatements(block, inStatement));
+}
+
+/** Keeps every name that the target allows, and spells the rest its way, so that no two collide. */
+export const fitAllNames: Rewrite = (bot, context) => {
+  const { names: rules } = context.profile;
+  const chosen = choicesOf(context);
+  const wishOf = ({ name }: { name: string }): Wish => ({ name, fixed: context.samePlatform });
+  const fieldWishes = bot.records.flatMap(({ fields }) =>
+    fields.map((field) => ({ ...wishOf(field), chosen: chosen.fields.get(field.name) })),
+  );
+  const fields = renameFields(bot, fitNames(fieldWishes, rules.field, 'field'), context);
+  const records = renameRecords(fields, fitNames(bot.records.map(wishOf), rules.record, 'record'));
+  return fitControlNames(fitParameters(fitVariables(records, chosen.variables, context), context), context);
+};
