@@ -1,4 +1,4 @@
-import { type Adapter, CONTRACT_VERSION, finding } from '@botferry/core';
+import { type Adapter, CONTRACT_VERSION, dropLogs, finding } from '@botferry/core';
 import { checkAgent } from './check.ts';
 import { detectAgents } from './detect.ts';
 import { profile } from './profile.ts';
@@ -17,7 +17,7 @@ export const agentscript: Adapter = {
   assumptions: ASSUMPTIONS,
   detect: detectAgents,
   check: checkAgent,
-  passes: { control: settleControl, names: settleNames },
+  passes: { start: dropLogs, control: settleControl, names: settleNames },
   write: writeProject,
   read(files) {
     const file = files.find(({ path }) => path.endsWith('.agent')) ?? files[0];
