@@ -57,14 +57,11 @@ function outcome(run) {
 
 /** Nothing if Microsoft's parser refuses the expression, as it does where a type is evidently wrong. */
 function difference(source) {
-  let parsed;
-  try {
-    parsed = Expression.parse(source);
-  } catch {
-    return undefined;
-  }
+  if (outcome(() => Expression.parse(source).type) === 'fails') return undefined;
   const theirs = outcome(() => {
-    const { value, error } = parsed.tryEvaluate(structuredClone({ user }), { locale: 'en-US' });
+    const { value, error } = Expression.parse(source).tryEvaluate(structuredClone({ user }), {
+      locale: 'en-US',
+    });
     if (error) throw error;
     return value;
   });

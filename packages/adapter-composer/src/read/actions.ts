@@ -5,13 +5,13 @@ import {
   cancelAllDialogs,
   cancelDialog,
   editActions,
-  emitEvent,
   endDialogAction,
   inlineDialog,
   repeatDialog,
 } from './dialog-actions.ts';
 import { interrupt } from './dispatch.ts';
 import { editArray } from './edit-array.ts';
+import { emitEvent } from './events.ts';
 import { externalAction, httpRequest } from './external.ts';
 import { any, equal, firstOf, isConstant, text, when } from './forms.ts';
 import { readInput } from './inputs.ts';
@@ -26,7 +26,7 @@ import {
   placeField,
   valueProperty,
 } from './properties.ts';
-import { type ActionReader, type Block, claim, unsupported } from './reading.ts';
+import { type ActionReader, type Block, claim, remember, unsupported } from './reading.ts';
 import { recognize } from './recognizers.ts';
 import { guardsOf, orFalse } from './swallow.ts';
 
@@ -276,8 +276,19 @@ function readAction(node: JsonNode, block: Block): Statement[] {
   ];
 }
 
+const MAX_INLINED = 50_000;
+
 /** Reads a list of actions. One that a `GotoAction` names becomes a step. */
 export function readActions(references: JsonNode[], outer: Block): Statement[] {
+  const inlined = remember(outer.reading, 'inlined actions', () => ({ count: 0 }));
+  if (outer.open.length > 0) inlined.count += references.length;
+  if (references[0] && outer.open.length > 0 && inlined.count > MAX_INLINED) {
+    return manual(
+      { value: null, at: references[0].at },
+      outer,
+      `Files that are single actions come to more than ${MAX_INLINED} actions where they are used.`,
+    );
+  }
   const nodes = references.map((reference) => {
     const node = resolve(outer.reading.project, reference) ?? reference;
     return node !== reference && outer.open.includes(node) ? reference : node;

@@ -1,24 +1,14 @@
-import {
-  type Expression,
-  literal,
-  local,
-  member,
-  type NamedValue,
-  type Statement,
-  truthy,
-} from '@botferry/core';
+import { type Expression, literal, local, member, type NamedValue, type Statement } from '@botferry/core';
 import { field, type JsonNode, kindOf, listField, membersOf, textField } from '../syntax/json.ts';
 import { manual, readActions } from './actions.ts';
 import { announce, appendedFlag, endDialog, mayTakeFirstMessage, whenIdle } from './dialogs.ts';
-import { callFlow, helperFlow, intentCases, interrupt, offerEvent, offerMessage } from './dispatch.ts';
+import { bubble, callFlow } from './dispatch.ts';
 import { equal, firstOf, isConstant, keep, when } from './forms.ts';
-import { formula } from './functions.ts';
 import { clearDialog, dialogKeys, dialogVariable, turnVariable } from './memory.ts';
 import { resolve } from './project.ts';
 import { expressionProperty, flagProperty, placeField, valueProperty } from './properties.ts';
 import { type ActionReader, type Block, claim, type Dialog } from './reading.ts';
-import { recognize, recognized } from './recognizers.ts';
-import { argument, dialogFor, inParent, stackArguments } from './stack.ts';
+import { argument, dialogFor, stackArguments } from './stack.ts';
 
 function readOptions(node: JsonNode, block: Block, to: Dialog): NamedValue[] {
   const { reading } = block;
@@ -201,8 +191,11 @@ export const cancelAllDialogs: ActionReader = (node, block) => {
     );
   }
   // A dialog that handles the event stays. What ran on top of it is left once its handler is done.
-  const stops = inParent(reading, dialog, (parent) =>
-    offerEvent(reading, parent, event, true, (owner) => whenIdle(reading, owner, ''), []),
+  const stops = bubble(
+    reading,
+    dialog,
+    { event, bubbles: true, then: (owner) => whenIdle(reading, owner, '') },
+    [],
   );
   const told =
     stops.length > 0
@@ -251,85 +244,4 @@ export const editActions: ActionReader = (node, block) => {
     default:
       return manual(node, block, 'This change type of EditActions is not modelled.');
   }
-};
-
-/** The events through which a bot runs its recogniser or its intent triggers again. */
-function emitOwnEvent(
-  event: string,
-  value: () => Expression,
-  bubbles: boolean,
-  block: Block,
-  node: JsonNode,
-): Statement[] | undefined {
-  const { reading, dialog } = block;
-  if (event === 'recognizeUtterance') return recognize(reading, dialog);
-  if (event === 'activityReceived') {
-    if (!/^=\s*turn\.activity\s*$/i.test(textField(node, 'eventValue') ?? ''))
-      return manual(node, block, 'activityReceived with a value other than turn.activity is not modelled.');
-    if (bubbles) return interrupt(reading, dialog, local('handled'));
-    return [
-      callFlow(
-        helperFlow(reading, dialog, 'message', () => offerMessage(reading, dialog, [])),
-        dialog,
-      ),
-    ];
-  }
-  if (event !== 'recognizedIntent') return undefined;
-  const result = local(claim(block.taken, 'recognition'));
-  const intent = recognized(reading, 'intent');
-  const part = (source: string): Expression => formula(source, { result, intent }, block);
-  return [
-    keep(result, value()),
-    keep(intent, part('first(core.keys(result.intents ?? {}))')),
-    keep(recognized(reading, 'score'), part("result.intents[intent ?? ''].score")),
-    keep(recognized(reading, 'entities'), part('result.entities')),
-    callFlow(
-      helperFlow(reading, dialog, 'intent', () => firstOf(intentCases(reading, dialog, undefined, true), [])),
-      dialog,
-    ),
-  ];
-}
-
-export const emitEvent: ActionReader = (node, block) => {
-  const { reading, dialog } = block;
-  const name = valueProperty(field(node, 'eventName'), block);
-  const value = (): Expression => valueProperty(field(node, 'eventValue'), block, false);
-  const bubbles = truthy(flagProperty(field(node, 'bubbleEvent'), block, false), 'scalar');
-  const path = textField(node, 'handledProperty') ?? 'turn.eventHandled';
-  const isRead = path !== 'turn.eventHandled' || reading.facts.used.has('turn.eventhandled');
-  const handled = isRead ? placeField(node, 'handledProperty', block, path) : undefined;
-  const note = (outcome: boolean): Statement[] =>
-    handled?.kind === 'variable' || handled?.kind === 'member'
-      ? [keep(handled, literal(outcome), node.at)]
-      : [];
-  const emit = (event: string, bubbling: boolean): Statement[] =>
-    emitOwnEvent(event, value, bubbling, block, node) ?? [
-      ...(reading.facts.used.has('turn.dialogevent') ? announce(reading, literal(event), value()) : []),
-      ...note(true),
-      ...offerEvent(reading, dialog, event, bubbling, () => [], note(false)),
-    ];
-  const emitNamed = (event: string): Statement[] =>
-    bubbles.kind === 'literal'
-      ? emit(event, bubbles.value === true)
-      : when(bubbles, emit(event, true), emit(event, false));
-  const events = new Set(
-    [...reading.dialogs.values()].flatMap((other) =>
-      name.kind === 'literal'
-        ? []
-        : [...other.triggers.keys()].filter(
-            (event) => /^[^:]+$/.test(event) && !/^(?:beginDialog|error)$/.test(event),
-          ),
-    ),
-  );
-  const body =
-    name.kind === 'literal'
-      ? emitNamed(String(name.value))
-      : firstOf(
-          [...events].map((event) => ({ test: equal(name, literal(event)), then: emitNamed(event) })),
-          note(false),
-        );
-  // The call of the handler is the transition that the author wrote.
-  return body.map((statement) =>
-    statement.kind === 'callFlow' ? { ...statement, at: node.at, implied: undefined } : statement,
-  );
 };

@@ -140,33 +140,46 @@ export function interruptParent(reading: Reading, dialog: Dialog, handled: Expre
   return inParent(reading, dialog, (parent) => interrupt(reading, parent, handled));
 }
 
-/** Offers an event to the dialog and, if it bubbles, to those below. `then` follows a handler; `otherwise`, none. */
+/** Offers an event to the dialog and, if it bubbles, to those below it. `otherwise` runs if none handles it. */
 export function offerEvent(
   reading: Reading,
   dialog: Dialog,
-  event: string,
-  bubbles: boolean,
-  then: (owner: Dialog) => Statement[],
+  offer: Offer,
   otherwise: Statement[],
-  seen: Dialog[] = [],
 ): Statement[] {
-  const reaches = bubbles && [...ancestorsOf(dialog)].some((ancestor) => ancestor.triggers.has(event));
-  const further = reaches
-    ? inParent(
-        reading,
-        dialog,
-        (parent) =>
-          seen.includes(parent)
-            ? otherwise
-            : offerEvent(reading, parent, event, true, then, otherwise, [...seen, dialog]),
-        otherwise,
-      )
-    : otherwise;
+  const { event, then = () => [] } = offer;
+  const cases = casesFor(reading, dialog, event, (trigger) => [...runHandler(trigger), ...then(dialog)]);
   return firstOf(
-    casesFor(reading, dialog, event, (trigger) => [...runHandler(trigger), ...then(dialog)]),
-    further,
+    cases,
+    offer.bubbles ? bubble(reading, dialog, offer, otherwise) : otherwise,
     dialog.node.at,
   );
+}
+
+export interface Offer {
+  event: string;
+  bubbles: boolean;
+  /** Leaves the running flows, once the handler is done. */
+  then?(owner: Dialog): Statement[];
+}
+
+export function bubble(reading: Reading, dialog: Dialog, offer: Offer, otherwise: Statement[]): Statement[] {
+  const reachesHandler = (from: Dialog): boolean =>
+    [...ancestorsOf(from)].some(({ triggers }) => triggers.has(offer.event));
+  if (!reachesHandler(dialog)) return otherwise;
+  const handle = (parent: Dialog): Statement[] => {
+    if (!reachesHandler(parent)) return offerEvent(reading, parent, offer, otherwise);
+    // A flow for each dialog on the way keeps many ways down the stack from multiplying.
+    const flow = helperFlow(reading, parent, `${offer.then ? 'stop' : 'take'}_${offer.event}`, () => [
+      ...offerEvent(reading, parent, offer, [give(literal(false), parent)]),
+      give(literal(true), parent),
+    ]);
+    return [
+      callFlow(flow, parent, local('taken')),
+      ...when(equal(local('taken'), literal(false)), otherwise),
+    ];
+  };
+  return inParent(reading, dialog, handle, otherwise);
 }
 
 /** The statements that take the next message while the dialog has nothing to do. */

@@ -138,7 +138,7 @@ function readLogic(name: string, args: Syntax[], scope: Scope): Expression | und
       ...args.slice(0, -1).map((arg) => readTest(arg, scope)),
       guard(asTest(last, 'absent'), scope),
     );
-    if (last.kind !== 'variable' && last.kind !== 'member') return test;
+    if (!pathOf(last)) return test;
     // Where nothing holds, the value is the last operand's: false, or nothing.
     const value = choose(
       test,

@@ -109,8 +109,12 @@ export function keep(target: Expression, value: Expression, at?: Position): Stat
   return { kind: 'set', target, value, at, implied: true };
 }
 
+/** The count of nodes, with long text counting as several. */
 export function sizeOf(expression: Expression): number {
   let size = 0;
-  visitExpression(expression, () => size++);
+  visitExpression(expression, (node) => {
+    const parts = node.kind === 'template' ? node.parts : node.kind === 'literal' ? [node.value] : [];
+    size += parts.reduce((sum: number, part) => sum + (typeof part === 'string' ? part.length >> 7 : 0), 1);
+  });
   return size;
 }

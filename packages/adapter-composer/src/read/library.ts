@@ -176,6 +176,10 @@ export function defineHelpers(): Map<string, Definition | string> {
       'either/2': total('a ?? b'),
       'sameKind/2':
         "if(isRecord(a), core.fromJson(`{${core.join(foreach(b, entry, `${core.toJson(entry.key)}:${core.toJson(entry.value ?? null)}`), ',')}}`), b)",
+      'valueAtPath/2':
+        "descend(a, where(core.splitPattern(core.replacePattern(b, '^[$]', '', 'dialog.'), '[.[\\\\]]', ''), key, key != ''))",
+      'descend/2':
+        'if(count(b) == 0, a, descend(getProperty(a, if(isArray(a), core.toNumber(b[0]), b[0])), core.slice(b, 1)))',
       'isContainer/1': total('isArray(a) || isString(a) || isRecord(a)'),
       'asText/1': otherwiseFail('a == null || isString(a)', "a ?? ''", 'text'),
       'whole/1': numeric(otherwiseFail('isInteger(a)', 'a', 'a whole number')),

@@ -22,6 +22,8 @@ export interface Project {
   settings?: JsonNode;
   /** Whether any file matches. */
   mentions(pattern: RegExp): boolean;
+  /** Each text in a dialog that is one word. */
+  wordsInDialogs(): string[];
   findings: Finding[];
 }
 
@@ -92,6 +94,10 @@ export function loadProject(files: SourceFile[]): Project {
     exporters: () => exporters.map((load) => load()),
     locales: [...locales].sort(),
     settings,
+    wordsInDialogs: () =>
+      files.flatMap(({ path, text }) =>
+        path.endsWith('.dialog') ? (text.match(/(?<=["'])[\w.]+(?=["'])/g) ?? []) : [],
+      ),
     mentions: (pattern) => files.some((file) => pattern.test(file.text)),
     findings,
   };

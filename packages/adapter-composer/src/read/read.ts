@@ -103,6 +103,27 @@ function finish({ bot, variables, written }: Reading): Bot {
 }
 
 export function read(files: SourceFile[]): ReadResult {
+  try {
+    return readProject(files);
+  } catch (error) {
+    // Each file's nesting is limited, but a chain of thousands of dialogs or patterns can still exhaust the stack.
+    if (!(error instanceof RangeError)) throw error;
+    const at = { file: files[0]?.path ?? '', line: 1, column: 1 };
+    return {
+      findings: [
+        finding(
+          'error',
+          'too-deep',
+          at,
+          'Dialogs, templates or patterns depend on each other in too long a chain.',
+          'Split the bot.',
+        ),
+      ],
+    };
+  }
+}
+
+function readProject(files: SourceFile[]): ReadResult {
   const project = loadProject(files);
   const { findings } = project;
   const scriptFile = files.find((file) => isTestScript(file.path));

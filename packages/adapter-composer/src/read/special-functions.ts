@@ -1,9 +1,9 @@
 import { builtIn, type Expression, literal } from '@botferry/core';
-import { any, isPresent, orElse } from './forms.ts';
-import { callLibrary, withProperty } from './functions.ts';
-import { dialogVariable } from './memory.ts';
+import { any, isPresent, orElse, record } from './forms.ts';
+import { callHelper, callLibrary, withProperty } from './functions.ts';
+import { asValue, dialogVariable, namespace } from './memory.ts';
 import type { Scope } from './reading.ts';
-import { callTemplate } from './templates.ts';
+import { callComputedTemplate, callTemplate } from './templates.ts';
 
 const TIMESTAMP_FORMATTERS =
   /^(?:utcNow|formatDateTime|formatTicks|formatEpoch|startOfDay|startOfHour|add(?:Days|Hours|Minutes|Seconds))$/;
@@ -83,11 +83,19 @@ export function callSpecial(name: string, args: Expression[], scope: Scope): Exp
       return isPresent(dialogVariable(scope.reading, scope.dialog, '_busy', { implied: true }));
   }
   if (name === 'template' && textOf(first)) return callTemplate(textOf(first) ?? '', args.slice(1), scope);
+  if (name === 'template' && first) return callComputedTemplate(first, args.slice(1), scope);
+  if (name === 'getProperty' && first && !second) return readComputedPath(first, scope);
   if (name === 'isDialogActive') return isDialogActive(args.map(textOf), scope);
   if (/^(?:min|max|union|intersection)$/.test(name) && first && args.length > 2) {
     return args.reduce((left, right) => callLibrary(name, [left, right], scope) ?? left);
   }
   return undefined;
+}
+
+function readComputedPath(path: Expression, scope: Scope): Expression {
+  const scopes = ['user', 'conversation', 'dialog', 'turn', 'settings'];
+  const memory = record(scopes.map((name) => [name, asValue(namespace(name), scope, scope.locate(0))]));
+  return callHelper('valueAtPath', [memory, path], scope);
 }
 
 function isDialogActive(ids: (string | undefined)[], { reading }: Scope): Expression | undefined {

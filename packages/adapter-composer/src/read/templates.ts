@@ -166,6 +166,20 @@ export function callTemplate(
   );
 }
 
+/** `template(name)`: the name is one of those that the project's dialogs give as text. */
+export function callComputedTemplate(name: Expression, args: Expression[], scope: Scope): Expression {
+  const { reading } = scope;
+  const known = remember(reading, 'words in dialogs', () => [...new Set(reading.project.wordsInDialogs())]);
+  const other: Expression = {
+    kind: 'unsupported',
+    reason: 'template() was given a name that no dialog spells out.',
+  };
+  return known.reduce<Expression>((otherwise, word) => {
+    const call = callTemplate(word, args, scope);
+    return call ? choose(equal(name, literal(word)), call, otherwise) : otherwise;
+  }, other);
+}
+
 function readBody(body: LgBody, scope: Scope, mode: Mode, at: Position): Expression {
   if (body.kind === 'structure') return readStructure(body, scope, mode, at);
   const subject = body.subject && readExpression(body.subject, scope);

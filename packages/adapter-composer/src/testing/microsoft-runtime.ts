@@ -103,7 +103,10 @@ export function startOnMicrosoft(
   const manager = new DialogManager(explorer.loadType<Dialog>(root));
   ResourceExtensions.useResourceExplorer(manager, explorer);
   LanguageGeneratorExtensions.useLanguageGeneration(manager);
-  LanguageGeneratorExtensions.useLanguagePolicy(manager, new LanguagePolicy(options.locale ?? 'en-us'));
+  LanguageGeneratorExtensions.useLanguagePolicy(
+    manager,
+    new LanguagePolicy(options.locale?.toLowerCase() ?? 'en-us', ''),
+  );
   manager.initialTurnState.set('settings', options.settings ?? {});
 
   const stored: Record<string, string> = {};

@@ -85,7 +85,7 @@ export function printBuiltIn(node: BuiltIn, printer: Printer): string {
       return cannotPrint(printer, 'a pattern that is computed or has flags other than i');
     // Composer checks a pattern against a grammar that has no look-around, back reference, word boundary or \u.
     const tokens = String(second.value).match(/\\.|\(\?<?[=!]|\[\]/g) ?? [];
-    if (tokens.some((token) => !/^\\[\W_dDsSwWnrtfxu]$/.test(token)))
+    if (tokens.some((token) => !/^\\[\W_dDsSwWnrtxu]$/.test(token)))
       return cannotPrint(printer, 'a pattern with a look-around, a back reference or a word boundary');
     const pattern = String(second.value).replace(
       /\\u(?!00[0-7])([\da-fA-F]{4})|\\u00([0-7][\da-fA-F])|\\./g,

@@ -6,14 +6,13 @@ import {
   type Member,
   mayBe,
   type Over,
-  type PrintRule,
   pathOf,
   type TruthRule,
-  type Type,
 } from '@botferry/core';
 import { precedenceOf } from '../syntax/expression.ts';
 import { printBuiltIn } from './built-ins.ts';
 import { withValue } from './calc.ts';
+import { printConversion, printPart } from './conversions.ts';
 import { cannotPrint, isName, type Printer, printLiteral, printRecord, quote } from './printer.ts';
 
 /** Code, and how tightly its outermost operator binds. */
@@ -139,76 +138,6 @@ function localName(name: string): string {
   )
     ? `_${safe}`
     : safe;
-}
-
-/** One value of a template, in a form that `concat` prints as the rule does. */
-export function printPart(value: Expression, rule: PrintRule, printer: Printer): string {
-  const shape = printer.types.of(value);
-  const code = printCode(value, printer);
-  const nothing = mayBe(shape, Kind.null) ? rule.null : rule.unset;
-  const cases: [kinds: number, differs: boolean, test: string, text: () => string][] = [
-    [Kind.absent, nothing !== '', 'x == null', () => quote(nothing)],
-    [
-      Kind.boolean,
-      rule.true !== 'true',
-      'isBoolean(x)',
-      () => `if(x, ${quote(rule.true)}, ${quote(rule.false)})`,
-    ],
-    [
-      Kind.list | Kind.record,
-      rule.structure !== 'json',
-      '',
-      () => printer.calc.call(rule.structure === 'python' ? 'pythonText' : 'toText', 'x'),
-    ],
-  ];
-  const needed = cases.filter(([kinds, differs]) => differs && mayBe(shape, kinds));
-  if (needed.length === 0) return code;
-  if (needed.length === 1 && needed[0] === cases[0]) return `coalesce(${code}, ${quote(nothing)})`;
-  if (
-    rule.structure === 'python'
-      ? nothing === 'None'
-      : rule.structure === 'ecmascript' && nothing === 'null' && rule.true === 'true'
-  ) {
-    return printer.calc.call(rule.structure === 'python' ? 'pythonText' : 'toText', code);
-  }
-  const rest = needed.some(([, , test]) => !test) ? (cases[2]?.[3]() ?? 'x') : 'x';
-  return withValue(
-    'x',
-    code,
-    cases
-      .slice(0, 2)
-      .reduceRight(
-        (otherwise, [kinds, , test, text]) =>
-          mayBe(shape, kinds) ? `if(${test}, ${text()}, ${otherwise})` : otherwise,
-        rest,
-      ),
-  );
-}
-
-function printConversion(code: string, type: Type, printer: Printer): string {
-  const { calc, bot } = printer;
-  const fields = type.perLanguage
-    ? bot.languages.map((name) => ({ name, type: { kind: type.kind } }))
-    : bot.records.find(({ name }) => name === type.record)?.fields;
-  if (type.kind === 'unknown') return code;
-  if (type.kind === 'list' && type.of) {
-    const { of } = type;
-    const name = `asListOf${JSON.stringify(Object.values(of)).replace(/\W/g, '')}`;
-    calc.define(name, () => `if(a == null, null, foreach(list(a), x, ${printConversion('x', of, printer)}))`);
-    return calc.call(name, code);
-  }
-  const plain = `as${type.kind.charAt(0).toUpperCase()}${type.kind.slice(1)}`;
-  if (!fields || (type.kind !== 'record' && !type.perLanguage)) return calc.call(plain, code);
-  const name = type.perLanguage ? `${plain}PerLanguage` : `asRecordOf${type.record}`;
-  calc.define(name, () => {
-    const converted = fields.reduce(
-      (record, field) =>
-        `setProperty(${record}, ${quote(field.name)}, ${printConversion(`a[${quote(field.name)}]`, field.type, printer)})`,
-      'copy(a)',
-    );
-    return `if(isRecord(a), ${converted}, ${plain}(a))`;
-  });
-  return calc.call(name, code);
 }
 
 function print(node: Expression, printer: Printer): Code {

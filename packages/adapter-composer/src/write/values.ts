@@ -1,5 +1,6 @@
 import { type Expression, isOnly, type Json, Kind, mayBe, someExpression } from '@botferry/core';
-import { printCode, printPart } from './expressions.ts';
+import { printPart } from './conversions.ts';
+import { printCode } from './expressions.ts';
 import { isName, type Printer, quote } from './printer.ts';
 
 // Expressions in the forms that Composer's properties and templates take.
