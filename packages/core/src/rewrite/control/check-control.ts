@@ -80,8 +80,10 @@ function checkIntegrations(block: Statement[], report: Report): void {
 
 function checkStage(body: Statement[], report: Report): void {
   const converse = body.at(-1);
-  if (converse?.kind !== 'converse' || !converse.stays)
-    return report(converse ?? {}, 'a stage that does not stay with the model');
+  if (converse?.kind !== 'converse' || !converse.stays) {
+    report(converse ?? {}, 'a stage that does not stay with the model');
+    return;
+  }
   checkIntegrations(body.slice(0, -1), report);
   for (const node of converse.prepare)
     if (node.kind !== 'prompt') report(node, `a ${node.kind} in a stage's prompt`);

@@ -68,7 +68,8 @@ export function lowerFailure(bot: Bot, shop: Workshop): Bot {
   const { control, context } = shop;
   const { title } = context;
   const { flow, losesReply: lost = false } = bot.failure ?? {};
-  const losesReply = control.losesReply === true;
+  // What was appended to a reply is not relayed after an error.
+  const losesReply = control.losesReply === true || (shop.relayed && botHasKind(bot, 'say'));
   const isRecorded = (node: Statement): boolean => node.kind === 'try' && node.recorded === true;
   const catchesLogged = bot.flows.some(({ body }) => someStatement(body, isRecorded));
   const lowersFlow =
@@ -86,7 +87,7 @@ export function lowerFailure(bot: Bot, shop: Workshop): Bot {
   if (lost !== losesReply && botHasKind(bot, 'say', 'converse')) {
     causes.push([
       'reply-after-error',
-      `After an error that nothing handles, what the turn had said so far ${losesReply ? 'does not reach' : 'still reaches'} the user on ${title}.`,
+      `After an error that nothing handles, what the turn had said so far ${losesReply ? 'may not reach' : 'still reaches'} the user on ${title}.`,
       'Handle the error in the source if that matters.',
     ]);
   }
@@ -107,7 +108,7 @@ export function lowerFailure(bot: Bot, shop: Workshop): Bot {
   const { failure: _, ...caught } = lowersFlow ? catchEverywhere(plain, flow, shop) : plain;
   const failure: FailurePolicy = {
     ...(flow !== undefined && !lowersFlow && { flow }),
-    ...(losesReply && { losesReply }),
+    ...(control.losesReply && { losesReply }),
   };
   return Object.keys(failure).length > 0 ? { ...caught, failure } : caught;
 }

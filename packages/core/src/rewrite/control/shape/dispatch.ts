@@ -80,7 +80,10 @@ export function addDispatch(bot: Bot, { blocks, start, fresh, resumptions }: Way
   const holders = intentVariables(bot);
   const names = new Set(holders.map(({ name }) => name));
   const intents = names.size > 0 ? knownIntents(bot, names, shop) : new Set<string>();
-  if (intents.size === 0) return dispatch(start, resumptions, fresh, shop);
+  if (intents.size === 0) {
+    dispatch(start, resumptions, fresh, shop);
+    return;
+  }
 
   // An intent that lasts must be noted on every turn. Otherwise only a turn that can read it asks the model.
   const lasts = holders.some(({ lifetime, implied }) => lifetime !== 'turn' || !implied);

@@ -7,15 +7,8 @@ import { groupBy } from '../../../verify/collections.ts';
 import { reachable } from '../prepare/flow-graph.ts';
 import { absorbing, bookkeeping, goToStep, IMPLIED, isCode } from '../statements.ts';
 import { createNamer, type Workshop } from '../workshop.ts';
-import {
-  type Block,
-  buildGraph,
-  countWaysIn,
-  type Exit,
-  skipEmptyBlocks,
-  successors,
-  type ToolEdge,
-} from './graph.ts';
+import { buildGraph } from './build-graph.ts';
+import { type Block, countWaysIn, type Exit, skipEmptyBlocks, successors, type ToolEdge } from './graph.ts';
 
 interface Printer {
   shop: Workshop;
@@ -164,7 +157,8 @@ function joinBlocks(blocks: Block[], entry: Block, folded: Node[]): Block[] {
       const { to: next, by } = block.exit;
       const alike = next.tool === block.tool && next.catches === block.catches;
       if (next === block || next === entry || waysIn.get(next) !== 1 || !alike) break;
-      if (isAuthored(next)) break;
+      // A tool that comes back to its converse must not run the code before it again.
+      if (isAuthored(next) || (next.exit.kind === 'converse' && block.code.length > 0)) break;
       if (by) folded.push(by);
       block.code = block.code.concat(next.code);
       block.exit = next.exit;

@@ -14,8 +14,9 @@ import { masked } from '../prompts.ts';
 import { blocksOf, bookkeeping, hasKind, isCode, newFlow, RETURN, set, setTo } from '../statements.ts';
 import { OBEDIENT_MODEL, OFFER, RELAY } from '../wording.ts';
 import { createNamer, TEXT, type Workshop } from '../workshop.ts';
+import { buildGraph } from './build-graph.ts';
 import { addDispatch, answering, type Resumption } from './dispatch.ts';
-import { type Block, buildGraph, emptyBlock, redirect, skipEmptyBlocks, successors } from './graph.ts';
+import { type Block, emptyBlock, redirect, skipEmptyBlocks, successors } from './graph.ts';
 import { hoistCommonStart } from './message-start.ts';
 
 export interface TurnGraph {
