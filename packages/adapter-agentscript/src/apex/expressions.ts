@@ -214,6 +214,7 @@ export function print(method: Method, node: Expression): Code {
   if (lowered === node) return printNative(method, node);
   const code = print(method, lowered);
   if (isTest(node)) return asTest(method, code);
+  if (node.kind === 'member' && method.project.absentIsNull) return callSupport(method, 'orNull', code);
   return node.kind === 'template' || name?.startsWith('format') ? asText(method, code) : code;
 }
 

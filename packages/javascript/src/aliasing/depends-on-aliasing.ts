@@ -60,6 +60,8 @@ export function dependsOnAliasing(block: Statement[], { functions, inPlace, copi
   let guarded = 0;
   const running = new Set<string>();
   const walked: Path[] = [];
+  /** The results of calls, which last until the end of their statement. */
+  const results: string[] = [];
   /** Where the states go that jump: to the end of a loop, a function or a `try`. */
   const landings: State[] = [];
 
@@ -137,6 +139,12 @@ export function dependsOnAliasing(block: Statement[], { functions, inPlace, copi
     }
   };
 
+  const forget = (isGone: (root: string) => boolean): void => {
+    for (const [key, pair] of state.pairs)
+      if (pair.some(([root = '']) => isGone(root))) state.pairs.delete(key);
+    for (const [key, [root = '']] of state.stale) if (isGone(root)) state.stale.delete(key);
+  };
+
   const apply = (name: string, args: Share[][]): Share[] => {
     const called = functions.get(name);
     if (!called || running.has(name)) {
@@ -149,9 +157,14 @@ export function dependsOnAliasing(block: Statement[], { functions, inPlace, copi
     for (const [index, parameter] of called.parameters.entries())
       bind([`l:${frame}${parameter.name}`], args[index] ?? []);
     bind([`l:${frame}`], []);
+    // Only a failure jumps out of a function.
+    const outside = guarded > 0 ? [] : landings.splice(0);
     landing(() => run(called.body));
     const result = [{ at: [], from: [`l:${frame}`] }];
     read(result);
+    forget((root) => root.startsWith(`l:${frame}`) && root !== `l:${frame}`);
+    results.push(`l:${frame}`);
+    landings.unshift(...outside);
     running.delete(name);
     frame = outer;
     return result;
@@ -175,10 +188,10 @@ export function dependsOnAliasing(block: Statement[], { functions, inPlace, copi
     if (node.kind === 'over') {
       const elements = partOf(visit(node.list), '*');
       bind([`l:${frame}${node.item}`], elements);
-      const results = visit(node.body);
+      const made = visit(node.body);
       if (node.operation === 'find') return elements;
       return node.operation === 'map' || node.operation === 'filter'
-        ? under('*', node.operation === 'map' ? results : elements)
+        ? under('*', node.operation === 'map' ? made : elements)
         : [];
     }
     if (!isPlace(node)) return sharesOf(node, visit, frame);
@@ -190,6 +203,7 @@ export function dependsOnAliasing(block: Statement[], { functions, inPlace, copi
 
   const step = (node: Statement): void => {
     const changed = changedBy(node, inPlace, frame);
+    const pending = results.length;
     if (node.kind === 'set' || node.kind === 'clear' || node.kind === 'editList') {
       const shares = 'value' in node && node.value ? visit(node.value) : [];
       if (node.kind === 'editList' && node.index) visit(node.index);
@@ -252,6 +266,8 @@ export function dependsOnAliasing(block: Statement[], { functions, inPlace, copi
       });
       if (node.kind === 'break' || node.kind === 'continue') jump();
     }
+    const spent = results.splice(pending).filter((root) => !results.includes(root));
+    if (spent.length > 0) forget((root) => spent.includes(root));
     if (guarded > 0) jump();
   };
 

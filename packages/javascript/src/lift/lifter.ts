@@ -22,6 +22,7 @@ import { resetHoisted } from './functions.ts';
 import { createPiece, type Piece, takeComments, Unliftable, unliftable } from './piece.ts';
 import { liftPlace } from './references.ts';
 import { alwaysLeaves, discard, hasReturn, type Store, withoutReturns } from './returns.ts';
+import { reviewCode } from './review.ts';
 import { keepAsScript } from './script.ts';
 import { annotate, liftBlock } from './statements.ts';
 
@@ -110,14 +111,7 @@ export function createLifter(dialect: Dialect): Lifter {
       findings.push(parsed);
       return job.otherwise({ kind: 'unsupported', reason: parsed.message, text: source.text });
     }
-    const second = job.global && parsed.root.type === 'Program' ? parsed.root.body[1] : undefined;
-    if (second && second.type !== 'EmptyStatement') {
-      const [message, remedy] = [
-        'This field holds a single statement.',
-        'Give each statement its own, or use a block of code.',
-      ];
-      findings.push(finding('error', 'one-statement', source.positionAt(second.start), message, remedy));
-    }
+    findings.push(...reviewCode(source, parsed.root, job.global));
     const start = (): Piece =>
       createPiece({
         ...parsed,

@@ -9,7 +9,8 @@ function $fail(message) {
 }
 
 function $copyOf(value) {
-  return typeof value === 'object' ? JSON.parse(JSON.stringify(value)) : value;
+  if (value === undefined) return undefined;
+  return typeof value === 'number' ? Number(value) : JSON.parse(JSON.stringify(value));
 }
 
 function $isRecord(value) {

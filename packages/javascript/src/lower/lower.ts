@@ -1,12 +1,14 @@
 import {
   type Arithmetic,
   type Bot,
+  BotError,
   type BotFunction,
   type BuiltIn,
   conditional,
   definitionOf,
   ECMASCRIPT_PRINT,
   type Expression,
+  evaluate,
   isEvidentlyBoolean,
   type Logical,
   literal,
@@ -16,6 +18,7 @@ import {
   type PrintRule,
   PYTHON_PRINT,
   type RecordType,
+  someExpression,
   type Template,
   type Type,
   template,
@@ -74,6 +77,23 @@ function lowerLogical(node: Logical): Expression {
   return member({ kind: 'over', operation: 'map', list, item, body: choose(local(item)) }, 0, 'open');
 }
 
+/** The result itself, where a helper would be called on constants. */
+function folded(node: Expression, lowered: Expression): Expression {
+  const isFixed = (part: Expression): boolean => part === node || part.kind === 'literal';
+  if (lowered === node || someExpression(node, (part) => !isFixed(part))) return lowered;
+  try {
+    const value = evaluate(node);
+    return typeof value === 'object' ||
+      (typeof value === 'number' && !Number.isFinite(value)) ||
+      value === undefined
+      ? lowered
+      : literal(value);
+  } catch (error) {
+    if (error instanceof BotError) return lowered;
+    throw error;
+  }
+}
+
 const keyOfRule = (rule: PrintRule): string =>
   JSON.stringify([rule.null, rule.unset, rule.true, rule.false, rule.structure]);
 
@@ -93,7 +113,7 @@ function printerText(name: string, rule: PrintRule): string {
 }`;
 }
 
-export function createLowering(bot: Pick<Bot, 'functions' | 'records'>): Lowering {
+export function createLowering(bot: Pick<Bot, 'functions' | 'records'>, folds = true): Lowering {
   const known = new Map<string, BotFunction | string>(standardHelpers());
   const records = new Map(bot.records.map((record) => [record.name, record]));
   const made = new Map([
@@ -223,5 +243,8 @@ ${lines.join('')}  return result;
         return node;
     }
   };
-  return { lower, find: (name) => known.get(name) };
+  return {
+    lower: (node) => (folds ? folded(node, lower(node)) : lower(node)),
+    find: (name) => known.get(name),
+  };
 }

@@ -19,7 +19,8 @@ export interface ModelLowering {
 }
 
 export function createModelLowering(bot: Pick<Bot, 'functions' | 'records'>): ModelLowering {
-  const { lower, find } = createLowering(bot);
+  // Constants stay unfolded, so that generated tests can put an operator to work on them.
+  const { lower, find } = createLowering(bot, false);
   const lifted = new Map<string, BotFunction>();
   const lifter = createLifter({
     resolve: () => undefined,

@@ -10,11 +10,11 @@ import {
   someExpression,
 } from '@botferry/core';
 import { pathOfPlace } from '../aliasing/shares.ts';
-import { evidentKind, isPlace, isUnset } from '../forms.ts';
+import { evidentKind, identical, isPlace, isUnset } from '../forms.ts';
 import { isCollection, Level, type Output, typeOf } from './code.ts';
 import { unshared } from './copies.ts';
 import { print, printKey } from './expression.ts';
-import { noteAssigned, type Writer, writeSimple } from './lines.ts';
+import { noteAssigned, type Writer, write, writeSimple } from './lines.ts';
 import { assignedLocal } from './locals.ts';
 
 /** A place as it is written to. */
@@ -77,12 +77,20 @@ export function writeAssign(writer: Writer, node: Assign): void {
     writeAssign(writer, assign(held, value));
     value = held;
   }
+  // Storing nothing makes no parents.
+  const guarded = parents.length > 0 && output.mayBeUnset(node.value);
+  const inner = guarded ? { ...writer, depth: writer.depth + 1 } : writer;
+  if (guarded) write(writer, `if (${print(output, identical(value, literal(), '!='))}) {`);
   for (const [parent, empty] of parents) {
     if (parent.kind === 'local') noteAssigned(writer, parent.name);
     const place = printPlace(output, parent);
-    writeSimple(writer, `if (${place} == null) ${place} = ${empty}`);
+    writeSimple(inner, `if (${place} == null) ${place} = ${empty}`);
   }
-  writeSimple(writer, printUpdate(output, { ...node, value }));
+  writeSimple(inner, printUpdate(output, { ...node, value }));
+  if (!guarded) return;
+  write(writer, '} else {');
+  writeClear(inner, { kind: 'clear', target: node.target });
+  write(writer, '}');
 }
 
 export function writeClear(writer: Writer, { target }: Clear): void {

@@ -32,10 +32,13 @@ export interface Output {
   dialect: PrintDialect;
   lowering: Lowering;
   restricted: boolean;
+  /** Long expressions may be broken, as they are inside a body. */
+  wraps: boolean;
   /** Characters of text literals that are written as escapes. */
   escapes: RegExp[];
   /** Whether the bot changes the object at a variable's path, or one inside it. */
   isChanged(path: Path): boolean;
+  mayBeUnset(value: Expression): boolean;
   /** Whether a local or a function may not have the name. */
   isTaken(name: string): boolean;
   /** The printed name of a function, which the piece will then declare. */
@@ -56,6 +59,8 @@ export interface Body {
 }
 
 export function typeOf(output: Output, value: Expression): Type | undefined {
+  if (value.kind === 'coalesce') return typeOf(output, value.left);
+  if (value.kind === 'over' && value.operation === 'filter') return typeOf(output, value.list);
   if (value.kind === 'list') return { kind: 'list', of: value.of };
   if (value.kind === 'builtIn' && /^(required|elements)$/.test(value.name) && value.args[0])
     return typeOf(output, value.args[0]);

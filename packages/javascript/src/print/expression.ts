@@ -3,9 +3,10 @@ import { evidentKind, isUnset, textOf } from '../forms.ts';
 import { helper } from '../lower/lower.ts';
 import { isIdentifier } from '../syntax/names.ts';
 import { printBuiltIn } from './built-ins.ts';
-import { type Code, Level, type Output, tight } from './code.ts';
+import { type Code, isCollection, Level, type Output, tight } from './code.ts';
 import { unshared } from './copies.ts';
 import { bracketed, fieldName, indent, quote } from './literals.ts';
+import { printOverAsLoop } from './loops.ts';
 import { printScriptValue } from './script.ts';
 
 const WIDTH = 80;
@@ -57,6 +58,20 @@ function printMember(output: Output, { object, key, rule }: Member): string {
   );
 }
 
+/** Joins the parts of an expression, on several lines if it is long. With `fill`, a line takes as many as fit. */
+function fit(output: Output, parts: string[], fill: boolean): string {
+  const whole = parts.join(' ');
+  if (!output.wraps || whole.length <= WIDTH) return whole;
+  const lines: string[] = [];
+  for (const part of parts) {
+    const last = lines.at(-1);
+    if (fill && last !== undefined && last.length + part.length < WIDTH)
+      lines[lines.length - 1] = `${last} ${part}`;
+    else lines.push(part);
+  }
+  return lines.map((line, index) => (index ? indent(line) : line)).join('\n');
+}
+
 function printItems(items: string[], line: (text: string) => string, open: string, close: string): Code {
   const joined = items.join(', ');
   if (joined.length <= WIDTH && !joined.includes('\n')) return tight(line(joined));
@@ -88,7 +103,16 @@ function printTemplate(output: Output, { parts }: Template): Code {
     return tight(`${printObject(output, first.args[0])}.toString()`);
   const head = isText ? print(output, first, Level.sum) : `String(${print(output, first)})`;
   const rest = values.slice(1).map((value) => print(output, value, Level.product));
-  return second ? { text: [head, ...rest].join(' + '), level: Level.sum } : tight(head);
+  return second
+    ? {
+        text: fit(
+          output,
+          [head, ...rest].map((part, index) => (index < rest.length ? `${part} +` : part)),
+          true,
+        ),
+        level: Level.sum,
+      }
+    : tight(head);
 }
 
 function binary(output: Output, left: Expression, sign: string, right: Expression, level: number): Code {
@@ -117,6 +141,9 @@ export function printCode(output: Output, node: Expression): Code {
   const lowered = own && own !== node ? own : output.lowering.lower(node);
   return lowered === node ? printNative(output, node) : printCode(output, lowered);
 }
+
+const isLiteral = (node: Expression, value: boolean): boolean =>
+  node.kind === 'literal' && node.value === value;
 
 function printNative(output: Output, node: Expression): Code {
   switch (node.kind) {
@@ -186,8 +213,17 @@ function printNative(output: Output, node: Expression): Code {
       return { text: `${left} ?? ${print(output, node.right, Level.equality)}`, level: Level.conditional };
     }
     case 'conditional': {
-      const branches = `${print(output, node.then, Level.or)} : ${print(output, node.otherwise)}`;
-      return { text: `${printTest(output, node.test, Level.or)} ? ${branches}`, level: Level.conditional };
+      if (
+        isLiteral(node.then, true) &&
+        isLiteral(node.otherwise, false) &&
+        evidentKind(node.test) === 'boolean'
+      )
+        return printCode(output, node.test);
+      const branches = [`? ${print(output, node.then, Level.or)}`, `: ${print(output, node.otherwise)}`];
+      return {
+        text: fit(output, [printTest(output, node.test, Level.or), ...branches], false),
+        level: Level.conditional,
+      };
     }
     case 'template':
       return printTemplate(output, node);
@@ -201,6 +237,7 @@ function printNative(output: Output, node: Expression): Code {
       return tight(`${output.useFunction(node.name)}(${printArguments(output, args)})`);
     }
     case 'over': {
+      if (isCollection(output, node.list)) return tight(printOverAsLoop(output, node));
       const body = node.operation === 'map' ? print(output, node.body) : printTest(output, node.body);
       const callback = `(${output.body.localName(node.item)}) => ${body.startsWith('{') ? `(${body})` : body}`;
       return tight(`${printObject(output, node.list)}.${node.operation}(${callback})`);

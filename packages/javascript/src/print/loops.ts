@@ -8,6 +8,8 @@ import {
   local,
   mapOwnExpressions,
   member,
+  not,
+  type Over,
   rootOf,
   type Statement,
   someExpression,
@@ -19,13 +21,14 @@ import {
 import { pathOfPlace } from '../aliasing/shares.ts';
 import { arithmetic, evidentKind, isPlace, order } from '../forms.ts';
 import { printUpdate, writeAssign } from './assignments.ts';
-import { isCollection } from './code.ts';
+import { isCollection, type Output, typeOf } from './code.ts';
 import { unshared } from './copies.ts';
 import { print, printTest } from './expression.ts';
 
 import { noteAssigned, scoped, type Writer, write } from './lines.ts';
-import { assignedLocal } from './locals.ts';
-import { writeBlock, writeNested } from './statements.ts';
+import { indent } from './literals.ts';
+import { assignedLocal, localsRead } from './locals.ts';
+import { printBlock, writeBlock, writeNested } from './statements.ts';
 
 /** The one assignment that advances a loop, if a `for` can hold it. */
 export function stepOf(writer: Writer, loop: Statement | undefined): Assign | undefined {
@@ -117,7 +120,7 @@ export function writeEach(writer: Writer, node: Each): void {
     someStatement(body, (one) => assignedLocal(one) === index);
   const counter = local(reassigned ? output.body.freshLocal('index') : index);
   if (!stays) writeAssign(writer, assign(list, snapshot));
-  if (!stays && list.kind === 'local' && snapshot !== walked) output.body.types.delete(list.name);
+
   const taken = [assign(local(item), member(list, counter, 'open'))];
   if (reassigned && index !== undefined) taken.push(assign(local(index), counter));
   const condition = { when: order('<', counter, builtIn('size', list)) };
@@ -126,4 +129,41 @@ export function writeEach(writer: Writer, node: Each): void {
     assign(counter, literal(0)),
     { kind: 'while', condition, body: [...taken, ...body], advance },
   ]);
+}
+
+/** A platform's own collections are not known to have `map`, `filter` and the like. */
+export function printOverAsLoop(output: Output, node: Over): string {
+  const { operation, list, item, body } = node;
+  const results = local(output.body.freshLocal('results'));
+  const give = (value: Expression): Statement => ({ kind: 'return', value });
+  const append = (value: Expression): Statement => ({
+    kind: 'editList',
+    target: results,
+    operation: 'append',
+    value,
+  });
+  const hit = {
+    map: append(body),
+    filter: append(local(item)),
+    find: give(local(item)),
+    some: give(literal(true)),
+    every: give(literal(false)),
+  }[operation];
+  const when = operation === 'every' ? not(body) : body;
+  const loop: Statement = {
+    kind: 'each',
+    list,
+    item,
+    body: [operation === 'map' ? hit : { kind: 'if', branches: [{ when, then: [hit] }] }],
+  };
+  const empty: Expression = {
+    kind: 'list',
+    items: [],
+    of: operation === 'filter' ? typeOf(output, list)?.of : undefined,
+  };
+  const block =
+    hit.kind === 'editList'
+      ? [assign(results, empty), loop, give(results)]
+      : [loop, give(literal(operation === 'find' ? undefined : operation === 'every'))];
+  return `(function () {\n${indent(printBlock(output, block, [...localsRead(node)]))}\n})()`;
 }

@@ -3,15 +3,20 @@ import {
   type Bot,
   type BotFunction,
   type Expression,
+  type Inference,
+  inferTypes,
+  Kind,
   literal,
   local,
   mapBlocks,
   mapStatements,
+  mayBe,
   member,
   type Statement,
 } from '@botferry/core';
 import { dependsOnAliasing } from '../aliasing/depends-on-aliasing.ts';
 import type { PrintDialect } from '../dialect.ts';
+import { evidentKind, isUnset } from '../forms.ts';
 import { HELPER_NAME } from '../lower/library.ts';
 import { createLowering } from '../lower/lower.ts';
 import { JAVASCRIPT_STATEMENTS } from '../profile.ts';
@@ -85,6 +90,12 @@ function assigningOutputs(body: Statement[], outputs: string[]): Statement[] {
 export function createPrinter(bot: Bot, dialect: PrintDialect): Printer {
   const lowering = createLowering(bot);
   const isChanged = changesInBot(bot);
+  let types: Inference | undefined;
+  const mayBeUnset = (value: Expression): boolean => {
+    if (value.kind === 'literal' || evidentKind(value)) return isUnset(value);
+    types ??= inferTypes(bot);
+    return mayBe(types.of(value), Kind.unset);
+  };
   const globals = bot.variables.map(({ name }) => /^[^.[]*/.exec(dialect.variable(name))?.[0] ?? '');
   const taken = new Set([...JAVASCRIPT_RESERVED, ...(dialect.reserved ?? []), ...globals]);
 
@@ -126,8 +137,10 @@ export function createPrinter(bot: Bot, dialect: PrintDialect): Printer {
       dialect,
       lowering,
       isChanged,
+      mayBeUnset,
       isTaken,
       restricted: !!options.restricted,
+      wraps: false,
       escapes: [...(dialect.escapes ? [dialect.escapes] : []), ...(options.restricted ? [/["`;]/g] : [])],
       body: bodyFor([], []),
       useFunction(name) {
@@ -139,6 +152,7 @@ export function createPrinter(bot: Bot, dialect: PrintDialect): Printer {
     };
     function printBody(block: Statement[], parameters: string[] = [], kept: string[] = []): string {
       output.body = bodyFor(block, kept);
+      output.wraps = true;
       for (const name of parameters) output.body.localName(name);
       return printBlock(output, block, [...parameters, ...kept]);
     }

@@ -1,4 +1,6 @@
 import type { Engines, Script, ScriptOutcome, Surroundings, Value } from '@botferry/core';
+import { sourceAt } from '../source.ts';
+import { parse, someNode } from '../syntax/parse.ts';
 import { startMachine } from './machine.ts';
 
 /** One unit is a round of any loop inside the engine. This much lasts some tenths of a second. */
@@ -62,9 +64,24 @@ interface Thrown {
 
 const TOO_LONG = 'The script ran too long, so a loop or a regular expression probably never ends.';
 
-function describe({ name, message, stack }: Thrown, spent: boolean): ScriptOutcome['error'] {
+/** The engine knows only the last line that did something, which for a bare loop is one above it. */
+function lineOfLoop(code: string, reported: number): number {
+  const parsed = parse(sourceAt(code), 'body');
+  const lineAt = (offset: number): number => code.slice(0, offset).split('\n').length;
+  let line = reported;
+  if ('root' in parsed) {
+    someNode(parsed.root, ({ type, start, end }) => {
+      const isLoop = /^(While|DoWhile|For\w*)Statement$/.test(type) && lineAt(end) >= reported;
+      if (isLoop) line = lineAt(start);
+      return isLoop;
+    });
+  }
+  return line;
+}
+
+function describe({ name, message, stack }: Thrown, spent: boolean, code: string): ScriptOutcome['error'] {
   const line = Number(/script\.js:(\d+)/.exec(String(stack))?.[1] ?? 1);
-  if (spent) return { message: TOO_LONG, line, limit: true };
+  if (spent) return { message: TOO_LONG, line: lineOfLoop(code, line), limit: true };
   if (name !== 'InternalError') return { message: String(message), line };
   return { message: 'The script needs too much memory, or calls itself too deeply.', line, limit: true };
 }
@@ -103,7 +120,7 @@ export async function createSandbox(): Promise<Engines> {
       return {
         result: undefined,
         values,
-        error: describe(context.dump(done.error) ?? { name: 'InternalError' }, spent),
+        error: describe(context.dump(done.error) ?? { name: 'InternalError' }, spent, code),
       };
     const outcome: { result: Value; values: Value[]; error?: Thrown } = JSON.parse(
       context.getString(done.value),
@@ -115,7 +132,11 @@ export async function createSandbox(): Promise<Engines> {
         JSON.stringify(outcome.values[index], pack) !== JSON.stringify(before, pack);
       return changed ? outcome.values[index] : before;
     });
-    return { result: outcome.result, values: after, error: outcome.error && describe(outcome.error, spent) };
+    return {
+      result: outcome.result,
+      values: after,
+      error: outcome.error && describe(outcome.error, spent, code),
+    };
   };
 
   return {
@@ -127,7 +148,11 @@ export async function createSandbox(): Promise<Engines> {
         return run(script, values);
       } catch {
         // A trap, or the host's own stack running out.
-        return { result: undefined, values, error: describe({ name: 'InternalError' }, fuel.value < 0) };
+        return {
+          result: undefined,
+          values,
+          error: describe({ name: 'InternalError' }, fuel.value < 0, script.code),
+        };
       }
     },
   };

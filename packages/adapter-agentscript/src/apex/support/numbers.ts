@@ -112,7 +112,7 @@ public static Double makeDate(Object year, Object month, Object day, Object hour
 }
 
 public static Double parseDate(Object value) {
-    if (!isText(value)) return isFinite(toNumber(value)) ? trunc(value) : notANumber();
+    if (!isText(value)) return isMoment(toNumber(value)) ? trunc(value) : notANumber();
     Matcher found = Pattern.compile('ISO_DATE').matcher((String) value);
     if (!found.matches()) return notANumber();
     String zone = found.group(8) == null ? 'Z' : found.group(8).remove(':');
@@ -122,8 +122,12 @@ public static Double parseDate(Object value) {
     return makeDate(found.group(1), toNumber(found.group(2)) - 1, found.group(3), found.group(4), minute, found.group(6), millisecond);
 }
 
+private static Boolean isMoment(Object value) {
+    return isNumber(value) && isAtMost(abs(value), 8640000000000000.0d);
+}
+
 private static Datetime momentOf(Object value) {
-    if (!isFinite(value)) fail('That is not a valid date.');
+    if (!isMoment(value)) fail('That is not a valid date.');
     return Datetime.newInstance(toNumber(value).longValue());
 }
 
@@ -133,8 +137,9 @@ public static String isoDate(Object value) {
 
 /** Months, and weekdays from Sunday, count from zero. */
 public static Double datePart(Object value, Object part) {
-    if (isNaN(value)) return notANumber();
-    if (isSame(part, 'weekday')) return remainder(remainder(floor(toNumber(value) / 86400000), 7) + 11, 7);
+    if (isNumber(value) && !isMoment(value)) return notANumber();
+    if (!isNumber(value)) fail('A number is needed.');
+    if (isSame(part, 'weekday')) return remainder(remainder(floor(trunc(value) / 86400000), 7) + 11, 7);
     List<String> names = new List<String>{ 'year', 'month', 'day', 'hour', 'minute', 'second', 'millisecond' };
     Double amount = toNumber(isoDate(value).split('[^0-9]')[names.indexOf((String) part)]);
     return isSame(part, 'month') ? amount - 1 : amount;

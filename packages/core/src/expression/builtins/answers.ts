@@ -22,7 +22,7 @@ const NUMBER = String.raw`^(?:\D*[^\d.,-]|)(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+
 const YES = 'y|yes|yeah|yep|sure|ok|okay|true|da|ja|oui|si|sí|evet';
 const NO = 'n|no|nope|false|nu|nein|non|hayır|hayir';
 
-const opensWith = (words: string): string => String.raw`^\s*(?:${words})(?:[,.!]|\s*$|\s+(?:please|thank))`;
+const opensWith = (words: string): string => String.raw`^(?:${words})(?:[,.!]|$|\s+(?:please|thank))`;
 
 function number(whole: boolean): Definition {
   const [found, value] = [local('found'), local('number')];
@@ -35,8 +35,12 @@ function number(whole: boolean): Definition {
 }
 
 function boolean(): Definition {
-  const says = (words: string): Expression => call('matches', local('text'), opensWith(words), 'i');
-  return { parameters: ['text'], steps: {}, result: choose(says(YES), true, choose(says(NO), false, null)) };
+  const says = (words: string): Expression => call('matches', local('answer'), opensWith(words), 'i');
+  return {
+    parameters: ['text'],
+    steps: { answer: call('trim', local('text')) },
+    result: choose(says(YES), true, choose(says(NO), false, null)),
+  };
 }
 
 function date(): Definition {

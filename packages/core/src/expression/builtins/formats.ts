@@ -1,4 +1,4 @@
-import { literal, local } from '../../model/build.ts';
+import { local } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import { at, both, call, choose, compute, type Definition, holds, join, orElse } from './definition.ts';
 
@@ -65,7 +65,7 @@ export function numberFormat(pattern: string): Definition | undefined {
     ];
     return plain === signed ? plain : choose(isNegative, signed, plain);
   };
-  const suits = both(holds(call('trim', asGiven()), '!=', ''), call('isFinite', number));
+  const suits = both(holds(call('trim', asGiven()), '!=', ''), holds(units, '<', 1e21));
   return {
     parameters: ['value'],
     steps: {
@@ -99,7 +99,7 @@ function dateToken(token: string): string | Expression | undefined {
   const padded = (value: Expression, width = Math.min(length, 2)): Expression =>
     width > 1 ? call('padStart', join(value), width, '0') : value;
   const named = (names: string, name: string): Expression =>
-    at(literal(names.split(' ').map((word) => word.slice(0, length === 3 ? 3 : undefined))), part(name));
+    at(call('split', length === 3 ? names.replace(/(\w{3})\w*/g, '$1') : names, ' '), part(name));
   switch (token[0]) {
     case 'y':
       return length > 2 ? padded(part('year'), length) : padded(compute(part('year'), '%', 100));
@@ -129,19 +129,17 @@ export function dateFormat(pattern: string): Definition | undefined {
   const tokens = (STANDARD_DATES.get(pattern) ?? pattern).match(/\\.|'[^']*'|"[^"]*"|(.)\1*/gs) ?? [];
   const parts = tokens.map(dateToken);
   if (parts.includes(undefined)) return undefined;
-  // The time is shown as it was written, whatever its zone. A time alone gets a day.
-  const zoneless = call(
-    'replacePattern',
-    asGiven(),
-    String.raw`(:\d\d(\.\d+)?)(Z|[+-]\d\d:?\d\d)$`,
-    '',
-    '$1',
-  );
-  const dated = call('replacePattern', zoneless, String.raw`^\d\d:`, '', '1970-01-01T$&');
+  // The time is shown as it was written, whatever its zone.
+  const written = String.raw`^(\d{4}-\d\d-\d\d)?[T ]?(\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?(?:Z|[+-]\d\d:?\d\d)?$`;
+  const [day, clock] = [at(local('found'), 1), at(local('found'), 2)];
+  const suits = both(holds(orElse(day, clock), '!=', null), call('isFinite', local('time')));
   return {
     parameters: ['value'],
-    steps: { time: call('parseDate', dated) },
-    result: choose(call('isFinite', local('time')), join(...(parts as (string | Expression)[])), asGiven()),
+    steps: {
+      found: call('match', asGiven(), written, ''),
+      time: call('parseDate', join(orElse(day, '1970-01-01'), 'T', orElse(clock, '00:00'), 'Z')),
+    },
+    result: choose(suits, join(...(parts as (string | Expression)[])), asGiven()),
   };
 }
 
