@@ -29,7 +29,7 @@ export async function againstSalesforce(sdk: string, corpus: string): Promise<st
     faster(
       'Read and check the corpus, warm',
       lint,
-      await timeCall(() => files.map(({ text }) => void peer.parse(text)), 3, 2),
+      await timeCall(() => files.map(({ text }) => Boolean(peer.parse(text))), 3, 2),
       await timeCall(() => files.map(readAndCheck), 9, 5),
       10,
     ),

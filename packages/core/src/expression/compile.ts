@@ -54,7 +54,8 @@ function compileMember<S extends Scope>(
   const read = (parent: Value, wanted: Value): Value => {
     try {
       const value = memberOf(parent, wanted, rule);
-      return value === undefined ? absent : value;
+      if (value !== undefined) return value;
+      return rule === 'open' && (typeof parent === 'string' || Array.isArray(parent)) ? undefined : absent;
     } catch (error) {
       if (!(error instanceof BotError) || name === undefined) throw error;
       throw new BotError(`${error.message.slice(0, -1)} (${JSON.stringify(name)}).`);

@@ -39,6 +39,7 @@ export function memberOf(object: Value, key: Value, rule: MemberRule): Value {
   ) {
     throw missing(object);
   }
+  if (rule === 'strict' && typeof object === 'string') return memberOf([...object], key, rule);
   if (isRecord(object)) {
     const name = keyIn(object, key, rule);
     if (Object.hasOwn(object, name)) return object[name];

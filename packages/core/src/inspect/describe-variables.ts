@@ -56,6 +56,11 @@ function factsOf(
   };
 }
 
+/** A flag that a reader made up. An implied record is different: it holds the fields that the author declared. */
+function isScaffolding({ implied, builtIn, type }: Variable): boolean {
+  return implied === true && !builtIn && (type.of ?? type).record === undefined;
+}
+
 /** Each variable and where it is written and read. A typed record is followed by its fields, and by deeper ones that the bot uses. */
 export function describeVariables(bot: Bot): VariableFacts[] {
   const uses = usesOf(bot);
@@ -64,6 +69,7 @@ export function describeVariables(bot: Bot): VariableFacts[] {
   );
   const rows = new Map<Variable, VariableFacts[]>();
   for (const variable of bot.variables) {
+    if (isScaffolding(variable)) continue;
     const byName = new Map<string, VariableFacts>();
     const row = (name: string, declared: Variable | Field): VariableFacts => {
       const known = byName.get(name);

@@ -32,7 +32,7 @@ export type EqualityRule = 'coerce' | 'identical' | 'deep' | 'near';
 /**
  * - `open`: a member of null fails; a missing key or index is unset.
  * - `optional`: never fails; whatever is missing is unset. Inside a place, missing parents are created.
- * - `strict`: a member of null, a missing key and an index out of range all fail; a negative index counts from the end.
+ * - `strict`: a member of null, a missing key and an index out of range all fail; a negative index counts from the end, and text is indexed by code point.
  * - `caseless`: like `optional`, but keys ignore case, and a key that is not text fails unless it is an index within a list.
  */
 export type MemberRule = 'open' | 'optional' | 'strict' | 'caseless';

@@ -31,11 +31,13 @@ export function compileCall(assembler: Assembler, node: CallAction, compileBlock
   };
 
   if (action.function !== undefined) {
+    // A helper's result is the source's own value, so it is not converted.
+    const noOutputs = Object.fromEntries(action.outputs.map(({ name }) => [name, null]));
     const call = assembler.names.apply(action.function);
     emit(assembler, (machine) => {
       const inputs = readInputs(machine) as ValueRecord;
       const args = action.inputs.map((field) => own(inputs, field.name) ?? null);
-      handOver(machine, acceptResult(machine, action, call(machine, args)));
+      handOver(machine, { ...noOutputs, ...(call(machine, args) as ValueRecord) });
     });
   } else {
     emit(assembler, (machine) => {

@@ -1,0 +1,56 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { ROOT } from './support/command.ts';
+
+/** Dependencies point one way: apps → adapters → javascript → core. */
+function mayImport(name) {
+  if (name === 'core') return [];
+  return name.startsWith('adapter-') ? ['core', 'javascript'] : ['core'];
+}
+
+/** What is published: tests and their helpers are left out. */
+function sourcesOf(name) {
+  const folder = join(ROOT, 'packages', name, 'src');
+  return readdirSync(folder, { recursive: true })
+    .filter((path) => path.endsWith('.ts') && !/\.test\.ts$|(^|\/)(testing|generated)\//.test(path))
+    .map((path) => ({ path, text: readFileSync(join(folder, path), 'utf8') }));
+}
+
+function importsOf(name) {
+  const specifiers = sourcesOf(name).flatMap(({ text }) =>
+    [...text.matchAll(/(?:^(?:import|export|\})[^'\n]*from |\bimport\()'([^']+)'/gm)].map(
+      (match) => match[1],
+    ),
+  );
+  return [
+    ...new Set(
+      specifiers
+        .filter((specifier) => !specifier.startsWith('.'))
+        .map((specifier) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0]),
+    ),
+  ].sort();
+}
+
+describe.each(readdirSync(join(ROOT, 'packages')))('%s', (name) => {
+  const { dependencies, peerDependencies } = JSON.parse(
+    readFileSync(join(ROOT, 'packages', name, 'package.json'), 'utf8'),
+  );
+
+  test('imports only the packages below it', () => {
+    const ours = importsOf(name).flatMap((specifier) => /^@botferry\/(.*)/.exec(specifier)?.[1] ?? []);
+    expect(mayImport(name)).toEqual(expect.arrayContaining(ours));
+    expect(sourcesOf(name).filter(({ text }) => /from '(\.\.\/)+[\w-]+\/src\//.test(text))).toEqual([]);
+  });
+
+  test('declares just the dependencies that it uses, and none of Node', () => {
+    expect(importsOf(name)).toEqual(Object.keys({ ...dependencies, ...peerDependencies }).sort());
+  });
+});
+
+test('core names no platform', () => {
+  const naming = sourcesOf('core').filter(({ text }) =>
+    /druid|knovvu|iostack|agent ?script|composer|salesforce/i.test(text),
+  );
+  expect(naming.map(({ path }) => path)).toEqual([]);
+});
