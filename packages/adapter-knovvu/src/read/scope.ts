@@ -14,7 +14,7 @@ import type { AssumptionName } from '../assumptions.ts';
 import { MAX_MENTION_LENGTH, type Mention, scanMentions } from '../mentions.ts';
 import { declareStatic, isStatic } from '../statics.ts';
 
-/** What a variable is in the designer. It is kept in `own.kind`; a foreign variable has none. */
+/** What a variable is in the designer. It is kept in `own.kind`; a static one has none. */
 export type VariableKind = 'dynamic' | 'custom' | 'intentEntity' | 'projectEntity' | 'activity' | 'match';
 
 export const DEFAULT_ACTIVITY = 'activity';

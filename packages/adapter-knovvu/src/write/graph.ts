@@ -13,6 +13,8 @@ export interface Draft {
   make(nameOf: (label: Label) => string): FlowNode;
   /** Set if it must have a name, whether or not a link leads to it. */
   name?: string;
+  /** What it is called if a link needs a name. By default, the link decides. */
+  wish?: string;
   comments: string[];
   /** Whether the flow can go on below it. */
   open: boolean;
@@ -116,7 +118,7 @@ export function createGraph(): Graph {
     for (const draft of drafts) if (draft.name !== undefined) name(draft, draft.name);
     const nameOf = (label: Label): string => {
       const target = resolve(label) as Draft;
-      return name(target, target === last ? 'End' : label.wish);
+      return name(target, target === last ? 'End' : (target.wish ?? label.wish));
     };
     const nodes = drafts.map((draft, index) => {
       const falls = !draft.next || resolve(draft.next) === drafts[index + 1];

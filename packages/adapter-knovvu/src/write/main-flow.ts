@@ -70,6 +70,12 @@ function recognition(bot: Bot, context: RewriteContext): Statement[] {
   return [{ ...step('RecogniseIntent', []), own: { type: 'Virtual Agent', intents: [] } }];
 }
 
+/** Knovvu clears only its own variables at the start of Main. */
+function clearPass(bot: Bot): Statement[] {
+  const passing = bot.variables.filter(({ lifetime, builtIn }) => lifetime === 'pass' && !builtIn);
+  return passing.map(({ name }) => ({ kind: 'clear', target: variable(name), implied: true }));
+}
+
 /** Goes on to the step `rest` if no action flow ran. */
 function dispatch(name: string, rest: string): Statement[] {
   const choice: Statement = {
@@ -93,10 +99,10 @@ export function arrangeMain(given: Bot, intake: Statement[], context: RewriteCon
   const first = given.flows.find(({ triggers }) => triggers.some(({ on }) => on === 'message'));
   const leadsBack = (flow: Flow): boolean =>
     someStatement(flow.body, (node) => 'flow' in node && node.flow === first?.name);
+  const hasIntents = given.flows.some((flow) => intentsOf(flow).length > 0);
+  const endsPasses = context.source.flows.some(({ main }) => main);
   const isMain =
-    first &&
-    intentsOf(first).length === 0 &&
-    (context.source.flows.some(({ main }) => main) || !given.flows.some(leadsBack));
+    first && intentsOf(first).length === 0 && ((endsPasses && !hasIntents) || !given.flows.some(leadsBack));
   const names = new Map<string, string>();
   for (const flow of given.flows) {
     if (isMain && flow === first) {
@@ -118,12 +124,9 @@ export function arrangeMain(given: Bot, intake: Statement[], context: RewriteCon
     : [];
   const main = flows.find(({ name }) => name === MAIN) ?? flowOf(MAIN, goOn);
   const freshStep = namer(main.body.flatMap((node) => (node.kind === 'step' ? [node.name] : [])));
-  const hasIntents = flows.some(({ own }) => own?.intent !== undefined);
   if (hasIntents) context.assume('knovvu-virtual-agent');
   const body: Statement[] = [
-    ...bot.variables
-      .filter(({ lifetime, builtIn }) => lifetime === 'pass' && !builtIn)
-      .map(({ name }): Statement => ({ kind: 'clear', target: variable(name), implied: true })),
+    ...clearPass(bot),
     ...(onMessage[0] ? [{ kind: 'callFlow', flow: onMessage[0].name, implied: true } as const] : arrival),
     ...(hasIntents ? dispatch(freshStep('ChooseIntent'), freshStep('NoIntent')) : []),
     ...main.body,
@@ -132,6 +135,7 @@ export function arrangeMain(given: Bot, intake: Statement[], context: RewriteCon
     .filter((flow) => flow !== main)
     .map((flow) => ({
       ...flow,
+      body: flow.main ? [...clearPass(bot), ...flow.body] : flow.body,
       main: undefined,
       triggers: flow.triggers.filter(({ on }) => on !== 'message'),
     }));

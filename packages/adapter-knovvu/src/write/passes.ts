@@ -14,6 +14,7 @@ import { kindOf } from '../read/scope.ts';
 import { takeHostValues } from './host-values.ts';
 import { arrangeMain } from './main-flow.ts';
 import { asRequests } from './requests.ts';
+import { chooseKinds } from './variable-kinds.ts';
 
 const HAZARDS: TextHazards = {
   touching: /^(?:[\p{L}\p{M}\p{N}_]|\.\p{L}|\[\d+\])+/u,
@@ -53,6 +54,6 @@ export const passes: Adapter['passes'] = {
   names(bot, context) {
     if (context.samePlatform) return bot;
     const taken = takeHostValues(bot, context);
-    return arrangeMain(taken.bot, taken.intake, context);
+    return chooseKinds(arrangeMain(taken.bot, taken.intake, context), context);
   },
 };

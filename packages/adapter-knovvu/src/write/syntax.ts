@@ -21,11 +21,6 @@ export interface Syntax {
   text(text: Expression): string;
 }
 
-/** A foreign variable becomes a dynamic one, which shows in the picker and can be read before it is assigned. */
-export function isDynamic(node: Variable): boolean {
-  return !node.builtIn && (kindOf(node) ?? 'dynamic') === 'dynamic';
-}
-
 const keyInCode = (key: string): string =>
   /^[A-Za-z_$][\w$]*$/.test(key)
     ? `.${key}`
@@ -44,7 +39,7 @@ export function createSyntax(bot: Bot, context: RewriteContext): Syntax {
   function inCode(name: string): string {
     const node = variables.get(name);
     if (node && kindOf(node) === 'activity') return pathInCode(activityPath(node));
-    return node && isDynamic(node) ? `context.dynamic${keyInCode(name)}` : name;
+    return node && kindOf(node) === 'dynamic' ? `context.dynamic${keyInCode(name)}` : name;
   }
   const dialect: PrintDialect = {
     variable: inCode,

@@ -1,5 +1,6 @@
 import {
   type Action,
+  accessOf,
   type CallAction,
   type Converse,
   type Expression,
@@ -38,6 +39,9 @@ function linkOf({ graph, steps }: FlowWriter, [only, more]: Statement[]): Label 
 function writeCode({ graph, syntax }: FlowWriter, block: Statement[], type: unknown): void {
   const [only, more] = block;
   if (!only) return;
+  const [assigned] = accessOf(block).writes;
+  const wish =
+    assigned === undefined ? 'Check' : `Set${assigned.charAt(0).toUpperCase()}${assigned.slice(1)}`;
   if (!more && type !== 'Code' && (only.kind === 'set' || type === 'Variable')) {
     const operation = syntax.code([{ ...only, comments: undefined }]).replace(/;$/, '');
     // In a Variable node, whatever is declared would be global.
@@ -46,12 +50,12 @@ function writeCode({ graph, syntax }: FlowWriter, block: Statement[], type: unkn
         ? !/\b(var|let|const|function)\b/.test(operation)
         : !/\n|^(var|let|const)\b/.test(operation);
     if (fits && operation !== '') {
-      graph.add(() => ({ type: 'Variable', operation }), { comments: only.comments });
+      graph.add(() => ({ type: 'Variable', operation }), { wish, comments: only.comments });
       return;
     }
   }
   const code = syntax.code(block);
-  if (code.trim() !== '') graph.add(() => ({ type: 'Code', code }));
+  if (code.trim() !== '') graph.add(() => ({ type: 'Code', code }), { wish });
 }
 
 function writeCondition(writer: FlowWriter, node: If): void {
@@ -235,11 +239,27 @@ function writeBlock(writer: FlowWriter, block: Statement[], type?: unknown): voi
   writeCode(writer, code, type);
 }
 
+/** Takes out the links that only lead to the step below, and then the unnamed steps that nothing leads to, so that neighbouring code shares a node. */
+function withoutNeedlessSteps(body: Statement[]): Statement[] {
+  const direct = body.map((node, index) => {
+    const [last, below] = [node.kind === 'step' ? node.body.at(-1) : undefined, body[index + 1]];
+    const falls = last?.kind === 'goto' && below?.kind === 'step' && last.step === below.name;
+    return node.kind === 'step' && falls && !node.own ? { ...node, body: node.body.slice(0, -1) } : node;
+  });
+  const linked = new Set<string | undefined>();
+  visitStatements(direct, (node) => node.kind === 'goto' && linked.add(node.step));
+  return direct.flatMap((node) =>
+    node.kind === 'step' && node.implied && !node.own && !node.comments && !linked.has(node.name)
+      ? node.body
+      : node,
+  );
+}
+
 export function writeFlow(writer: Writer, flow: Flow): WrittenNode[] {
   const steps = new Map<string, Label>();
   visitStatements(flow.body, (node) => node.kind === 'step' && steps.set(node.name, { wish: node.name }));
   const graph = createGraph();
-  writeBlock({ ...writer, graph, steps }, flow.body);
+  writeBlock({ ...writer, graph, steps }, withoutNeedlessSteps(flow.body));
   // An HTTP node's own name is its action's, unless it says otherwise.
   return graph.finish().map(({ node, comments }) => ({
     node: node.type === 'HTTP' && node.action === node.name ? { ...node, action: undefined } : node,

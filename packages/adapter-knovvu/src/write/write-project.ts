@@ -14,10 +14,9 @@ import {
 } from '@botferry/core';
 import type { FlowNode } from '../document.ts';
 import { DEFAULT_ACTIVITY, kindOf } from '../read/scope.ts';
-import { mustBeginUnset } from './empty-values.ts';
 import type { WrittenNode } from './graph.ts';
 import { setupSheet } from './setup-sheet.ts';
-import { createSyntax, isDynamic } from './syntax.ts';
+import { createSyntax } from './syntax.ts';
 import { type Writer, writeFlow } from './write-flow.ts';
 
 export interface WrittenFlow {
@@ -46,15 +45,15 @@ const HEADER = [
 ];
 
 function dynamicVariables(bot: Bot, { syntax, context }: Writer): Project['dynamic'] {
-  const unset = context.samePlatform || context.source.absentIsNull ? new Set() : mustBeginUnset(bot);
-  return bot.variables.filter(isDynamic).flatMap((node) => {
-    if (node.own?.undeclared) return [];
-    const isUnset = unset.has(node.name) || (context.samePlatform && !node.own?.slot);
-    const value = syntax.value(node) ?? (isUnset ? 'undefined' : 'null');
-    if (value !== 'null') context.assume(node.bound ? 'knovvu-activity' : 'knovvu-empty-value', node);
-    const wording = [node.description ?? node.label ?? []].flat();
-    return [{ key: node.name, value, comments: [...(node.comments ?? []), ...wording] }];
-  });
+  return bot.variables
+    .filter((node) => kindOf(node) === 'dynamic')
+    .flatMap((node) => {
+      if (node.own?.undeclared) return [];
+      const value = syntax.value(node) ?? (node.own?.slot ? 'null' : 'undefined');
+      if (value !== 'null') context.assume(node.bound ? 'knovvu-activity' : 'knovvu-empty-value', node);
+      const wording = [node.description ?? node.label ?? []].flat();
+      return [{ key: node.name, value, comments: [...(node.comments ?? []), ...wording] }];
+    });
 }
 
 function projectOf(bot: Bot, context: RewriteContext): Project {
