@@ -1,6 +1,8 @@
 import type { Binding, Bot, BotFunction, Role } from '../model/bot.ts';
 import type { Field, Json, Type } from '../model/node.ts';
 
+import { visitBotStatements, visitStatements } from '../model/walk-statement.ts';
+
 /** A variable's name, then keys below it. */
 export type Path = string[];
 
@@ -10,8 +12,10 @@ export interface Link {
   target: Path;
   /** The result holds the value as JSON text, for want of its type. */
   encoding?: 'json';
-  /** The result clears the value later than the source does, though before any read. It is compared only while the source has one. */
+  /** The result clears the value later than the source does, though before any read. It is compared only while the source's is not fresh. */
   lingers?: boolean;
+  /** The source works the value out on every read, and the result only before it uses it. It is compared through its uses alone. */
+  lazy?: boolean;
 }
 
 export interface Rename {
@@ -88,6 +92,8 @@ export interface Correspondence {
   updates: UpdateLink[];
   /** Flows and steps that a `go` decision can name. */
   states: Rename[];
+  /** The source's tools that lead to each of those, for a result that gets there by a detour. */
+  ways?: { state: string; tool: string }[];
   host: HostLink[];
   intents: IntentLink[];
   /** What the conversion added, in the result's names. */
@@ -102,6 +108,20 @@ export interface Correspondence {
   hostSetsAny?: boolean;
   /** Links name a language's part by its key in the model, as in `['Hire', 'Category', 'ro']`. */
   perLanguage?: PerLanguage;
+}
+
+function findWays(bot: Bot): Correspondence['ways'] {
+  const ways = new Map<string, { state: string; tool: string }>();
+  visitBotStatements(bot, (holder) => {
+    for (const { name: tool, body } of holder.kind === 'converse' ? holder.tools : []) {
+      visitStatements(body, (node) => {
+        const state =
+          node.kind === 'goto' ? (node.flow ?? node.step) : node.kind === 'callFlow' ? node.flow : undefined;
+        if (state !== undefined) ways.set(`${state}\n${tool}`, { state, tool });
+      });
+    }
+  });
+  return [...ways.values()];
 }
 
 function findPerLanguage({ languages, variables, records, actions }: Bot): PerLanguage | undefined {
@@ -128,6 +148,7 @@ export function identityCorrespondence(bot: Bot): Correspondence {
     tools: [],
     updates: [],
     states: [],
+    ways: findWays(bot),
     host: [],
     intents: [],
     introduced: { variables: [], tools: [] },

@@ -7,6 +7,7 @@ import { someStatement, visitBotStatements } from '../model/walk-statement.ts';
 import { languageClone } from '../runtime/show.ts';
 import type { Call, Trace } from '../runtime/trace.ts';
 import { nested, without } from './carry.ts';
+import { createFormulas, FAILS } from './generate/formula.ts';
 import { toolRenamer } from './translate-decisions.ts';
 
 /** What the language model had before it when it made one of the scenario's decisions. */
@@ -171,20 +172,27 @@ export function createComparer(bot: Bot, uncompared: Set<string>, correspondence
   );
   const lingering = links.filter((link) => link.lingers).map((link) => link.source);
   const renameTools = toolRenamer(correspondence?.tools ?? []);
+  const formulaOf = createFormulas(bot.absentIsNull);
   const remove = fieldRemover(bot, uncompared);
+  const lazy = new Set(links.filter((link) => link.lazy).map((link) => link.source[0]));
   const variables = bot.variables
-    .filter(({ id }) => !uncompared.has(id ?? ''))
-    .map(({ name, type }) => ({ name, keys: nested([name]), type, lingers: [] as Path[] }));
+    .filter(({ id = '', name }) => !uncompared.has(id) && !lazy.has(name))
+    .map(({ name, type, initial }) => ({ name, keys: nested([name]), type, initial, lingers: [] as Path[] }));
   const byName = new Map(variables.map((variable) => [variable.name, variable]));
   for (const [name = '', ...below] of lingering) byName.get(name)?.lingers.push(below);
 
   const compareVariables = (expected: Trace, actual: Trace): TurnMismatch | undefined => {
-    for (const { name, keys, type, lingers } of variables) {
+    for (const { name, keys, type, initial, lingers } of variables) {
       let left = valueAt(expected.variables, keys);
       let right = valueAt(actual.variables, keys);
       if (left === right) continue;
       [left, right] = [remove(left, type), remove(right, type)];
-      for (const path of lingers) if (isAbsent(valueAt(left, path))) right = without(right, path);
+      const fresh = lingers.length > 0 && initial && formulaOf(initial)?.run(() => undefined);
+      for (const path of lingers) {
+        const held = valueAt(left, path);
+        const isFresh = isAbsent(held) || (fresh !== FAILS && !whereDifferent(held, valueAt(fresh, path)));
+        if (isFresh) [left, right] = [without(left, path), without(right, path)];
+      }
       const path = whereDifferent(left, right, flat.has(name));
       if (path)
         return {

@@ -76,6 +76,12 @@ function resultSide({ result: bot, correspondence, resultEngines: engines }: Bot
   };
 }
 
+/** A finding that a failed turn's reply may be lost covers the loss of any part of it, so neither side keeps one. */
+function losingReplies(result: Bot, source: Bot, patched: Bot): Bot {
+  const reported = patched.failure?.losesReply && !source.failure?.losesReply;
+  return reported ? { ...result, failure: { ...result.failure, losesReply: true } } : result;
+}
+
 const keyOf = ({ aspect, subject }: Mismatch): string =>
   `${aspect} ${subject.filter((key) => !/^\d+$/.test(key))}`;
 
@@ -98,7 +104,7 @@ export function createJudge(pair: BotPair, observer: Observer): Judge {
   const findLeak = leakFinder(source.bot);
   const comparison: Comparison = {
     source: patched,
-    result: resultSide(pair),
+    result: resultSide({ ...pair, result: losingReplies(pair.result, source.bot, bot) }),
     compare: (expected, actual, script) => findLeak(expected, actual, script) ?? compare(expected, actual),
   };
 

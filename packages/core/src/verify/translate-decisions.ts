@@ -5,6 +5,7 @@ import type { Json } from '../model/node.ts';
 import type { Tool } from '../model/statement.ts';
 import { visitExpression } from '../model/walk-expression.ts';
 import { visitStatements } from '../model/walk-statement.ts';
+import { resolveDecision } from '../runtime/decisions.ts';
 import type { ModelView } from '../runtime/world.ts';
 import type { Decision, JsonRecord } from '../scenario/scenario.ts';
 import { groupBy } from './collections.ts';
@@ -55,6 +56,7 @@ export function decisionTranslator(correspondence: Correspondence, place: Placer
   const toolless = byTarget.get(undefined) ?? [];
   const introduced = new Set(correspondence.introduced.tools);
   const updates = groupBy(correspondence.updates, (link) => link.source);
+  const ways = groupBy(correspondence.ways ?? [], ({ state }) => state);
   const states = new Map(correspondence.states.map(({ source, target }) => [source, target]));
 
   const has = (view: ModelView, tool: string | undefined): boolean =>
@@ -113,19 +115,32 @@ export function decisionTranslator(correspondence: Correspondence, place: Placer
       : byTool;
   };
 
+  const offered = (view: ModelView): string[] => [
+    ...view.tools
+      .filter((tool) => !introduced.has(tool.name))
+      .flatMap(({ name }) => byTarget.get(name)?.map((link) => link.source) ?? name),
+    ...toolless.filter((link) => isOffered(link, view)).map((link) => link.source),
+  ];
+  const goTo = (decision: Decision, state: string, view: ModelView): Decision[] => {
+    const tools = offered(view);
+    const leading = (ways.get(state) ?? []).map(({ tool }) => tool).filter((tool) => tools.includes(tool));
+    const direct = { ...decision, go: states.get(state) ?? state };
+    // Tools of one name may lead to different places, so where there is a choice the result's own jumps decide.
+    const tool =
+      leading.length > 1 && !('refused' in resolveDecision(view, direct))
+        ? undefined
+        : (leading[0] ?? tools.find((name) => name === state));
+    const { go: _, ...rest } = decision;
+    return tool === undefined ? [direct] : useTool({ ...rest, tool }, tool, view);
+  };
+
   return {
-    offered: (view) => [
-      ...view.tools
-        .filter((tool) => !introduced.has(tool.name))
-        .flatMap(({ name }) => byTarget.get(name)?.map((link) => link.source) ?? name),
-      ...toolless.filter((link) => isOffered(link, view)).map((link) => link.source),
-    ],
+    offered,
     translate: (decision, view) => {
       const { tool, go, set = {}, clear = [] } = decision;
       if (decision.reply !== undefined) return [decision];
       if (tool !== undefined) return useTool(decision, tool, view);
-      if (go !== undefined)
-        return [{ ...decision, go: states.get(go) ?? bySource.get(go)?.[0]?.target ?? go }];
+      if (go !== undefined) return goTo(decision, go, view);
       return update([...clear.map((name): [string, Json] => [name, null]), ...Object.entries(set)], view);
     },
   };

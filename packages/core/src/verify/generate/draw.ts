@@ -15,6 +15,8 @@ const AWKWARD_TEXTS = [
 const AWKWARD_NUMBERS = [0, 0, 1, -1, 9, 10, 0.1, 12.75, -2.5, 1_000_000];
 const MAX_DEPTH = 5;
 const MAX_SIZE = 40;
+/** Past this many, a value gets only the parts that are wished for. */
+const MAX_PARTS = 48;
 const UNKNOWN: Type = { kind: 'unknown' };
 
 /** What is known of a place that takes a value from outside. */
@@ -32,6 +34,8 @@ export interface Drawer {
   draw(opening: Opening): Value;
   /** The share of values that are missing, empty or otherwise awkward. */
   awkwardness: number;
+  /** How many values it has made, those inside others included. */
+  drawn: number;
 }
 
 function kindOf({ type, wishes, fields }: Opening, hints: Hints): TypeKind {
@@ -64,6 +68,7 @@ export function createDrawer(dice: Dice, records: RecordType[], extra: Value[]):
   const fieldsOf = new Map(records.map((record) => [record.name, record.fields]));
   // Ordinary values differ from one another, so that a mix-up of two shows.
   let count = 0;
+  let room = 0;
 
   const ordinaryScalar = (kind: TypeKind): Value => {
     const serial = 2 + ((++count * 7) % 89);
@@ -82,8 +87,10 @@ export function createDrawer(dice: Dice, records: RecordType[], extra: Value[]):
     const entries = fields.map(({ name, type, required }) => {
       const wishes = below(opening.wishes, name);
       // Record types may hold one another, so what the bot never reads is followed only a little way.
-      if (type.record && depth > 1 && !hints.fields.has(name) && wishes.length === 0)
-        return [name, undefined];
+      const idle =
+        (type.record && depth > 1 && !hints.fields.has(name)) ||
+        (drawer.drawn > room && !opening.fields?.length);
+      if (idle && wishes.length === 0) return [name, undefined];
       return [
         name,
         draw({ type, hints: hints.fields.get(name), wishes, required: required && depth === 0 }, depth + 1),
@@ -109,7 +116,9 @@ export function createDrawer(dice: Dice, records: RecordType[], extra: Value[]):
         opening,
         hints,
         depth,
-        depth > MAX_DEPTH ? 0 : Math.min(MAX_SIZE, Math.max(needed, 1 + dice.below(depth > 1 ? 1 : 3))),
+        depth > MAX_DEPTH
+          ? 0
+          : Math.min(MAX_SIZE, Math.max(needed, 1 + dice.below(depth > 1 || drawer.drawn > room ? 1 : 3))),
       );
     }
     const pool = dice.chance(0.3) ? hints.literals : extra.length > 0 && dice.chance(0.15) ? extra : [];
@@ -126,6 +135,7 @@ export function createDrawer(dice: Dice, records: RecordType[], extra: Value[]):
   };
 
   const draw = (opening: Opening, depth: number): Value => {
+    drawer.drawn++;
     const hints = opening.hints ? settled(opening.hints) : noHints();
     const kind = kindOf(opening, hints);
     const { wishes, required } = opening;
@@ -159,6 +169,13 @@ export function createDrawer(dice: Dice, records: RecordType[], extra: Value[]):
     }
     return dice.pick(pool);
   };
-  const drawer: Drawer = { draw: (opening) => draw(opening, 0), awkwardness: 0 };
+  const drawer: Drawer = {
+    draw: (opening) => {
+      room = drawer.drawn + MAX_PARTS;
+      return draw(opening, 0);
+    },
+    awkwardness: 0,
+    drawn: 0,
+  };
   return drawer;
 }

@@ -46,7 +46,7 @@ const MAX_TURNS = 200;
  * Work is counted, never timed, so that a run gives the same result on any machine. One unit is a statement that runs
  * or a variable that a trace shows. The budget grows in step with the bot.
  */
-const BUDGET = { base: 400_000, perStatement: 300, perTurn: 60, perDecision: 30 };
+const BUDGET = { base: 400_000, perStatement: 300, perTurn: 60, perDecision: 30, perPlanStep: 3 };
 
 const isStatement = (node: Node): node is Statement => 'kind' in node;
 
@@ -109,7 +109,9 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ex
         validity && ask?.valid
           ? [{ site, expression: ask.valid.when, wanted: { accepts: Boolean, candidates: [true] } }]
           : [];
-      return makePlan(aim?.site, [...(aim?.demands ?? []), ...answerable], attempt);
+      const plan = makePlan(aim?.site, [...(aim?.demands ?? []), ...answerable], attempt);
+      budget -= plan.cost * BUDGET.perPlanStep;
+      return plan;
     };
     read = initially;
     const situation: Situation = {
@@ -123,8 +125,8 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ex
     if (situation.plan.hopeless && (goal?.tier !== 'path' || goal.tries > 1)) return true;
 
     const observer: Observer = {
-      wrote: (_name, _by, before, after) => {
-        stale ||= before !== after;
+      wrote: (name, _by, before, after) => {
+        stale ||= before !== after && situation.plan.reads.has(name);
       },
       branch: (condition, taken) => {
         const node = original(condition);
@@ -148,6 +150,7 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ex
     const conversation = startConversation(program, { clock: DEFAULT_CLOCK, observer });
     const played: PlayedTurn[] = [];
     novel = false;
+    const drawnBefore = drawer.drawn;
     let stalls = 0;
     let done = false;
     while (stalls <= patience && played.length < MAX_TURNS && budget > 0) {
@@ -179,7 +182,7 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ex
       while (decisions.at(-1)?.reply === '') decisions.pop();
       script.turns.push(decisions.length > 0 ? { ...turn, model: decisions } : turn);
       played.push({ ...trace, looks: looks.slice(0, decisions.length) });
-      budget -= BUDGET.perTurn + bot.variables.length;
+      budget -= BUDGET.perTurn + bot.variables.length + drawer.drawn - drawnBefore;
       // A bot that waits gets one more turn, which shows whether it goes on from the right place.
       if (
         done ||
@@ -189,7 +192,8 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ex
         break;
       done = goal?.met ?? false;
       stalls += seen.size === known ? 1 : 0;
-      Object.assign(situation, { plan: replan(), starting: trace.status === 'ended', ask });
+      const plan = stale || done || ask?.valid || situation.ask?.valid ? replan() : situation.plan;
+      Object.assign(situation, { plan, starting: trace.status === 'ended', ask });
     }
     return goal && !novel ? true : options.found(script, played);
   };

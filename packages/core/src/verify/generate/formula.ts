@@ -11,7 +11,8 @@ export const FAILS = Symbol('fails');
 /** An expression whose value follows from the variables that it reads. */
 export interface Formula {
   reads: string[];
-  run(read: (name: string) => Value): Value | typeof FAILS;
+  /** `index` counts within `reads`. */
+  run(read: (name: string, index: number) => Value): Value | typeof FAILS;
 }
 
 const NEEDS_A_RUN = new Set<Expression['kind']>([
@@ -37,9 +38,9 @@ function compileFormula(expression: Expression, absentIsNull: boolean | undefine
   if (!closed) return null;
   const reads = [...names];
   const compiled = compileExpression(expression, { absentIsNull });
+  const values: ValueRecord = {};
   const run: Formula['run'] = (read) => {
-    const values: ValueRecord = {};
-    for (const name of reads) put(values, name, read(name));
+    for (const [index, name] of reads.entries()) put(values, name, read(name, index));
     try {
       return compiled(values);
     } catch (thrown) {

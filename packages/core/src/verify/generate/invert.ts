@@ -1,7 +1,7 @@
 import { findBuiltIn } from '../../expression/builtins.ts';
 import type { Value } from '../../expression/value.ts';
 import { variable } from '../../model/build.ts';
-import type { Expression } from '../../model/expression.ts';
+import type { Arithmetic, Expression } from '../../model/expression.ts';
 import { mapOperands } from '../../model/walk-expression.ts';
 import { FAILS, type Formula, type FormulaFinder } from './formula.ts';
 import { soughtTexts } from './hints.ts';
@@ -12,16 +12,18 @@ export interface Operation {
   operands: Expression[];
   /** The indexes of those that are not constant. */
   free: number[];
-  /** Reads each operand as a variable named by its index. */
+  /** Reads each operand as a variable, in order. */
   formula: Formula | null;
   sought: string[];
 }
 
-const MAX_CANDIDATES = 40;
+const MAX_CANDIDATES = 16;
+
+const nameOf = (index: number): string => `operand${index}`;
 
 export function operationOf(node: Expression, formulaOf: FormulaFinder): Operation {
   const operands: Expression[] = [];
-  const formula = formulaOf(mapOperands(node, (operand) => variable(String(operands.push(operand) - 1))));
+  const formula = formulaOf(mapOperands(node, (operand) => variable(nameOf(operands.push(operand) - 1))));
   const free = operands.flatMap((operand, index) => (formulaOf(operand)?.reads.length === 0 ? [] : index));
   return { operands, free, formula, sought: node.kind === 'builtIn' ? soughtTexts(node) : [] };
 }
@@ -32,18 +34,55 @@ export function standIn(node: Expression, index: number): Value {
   return kind === 'text' || node.kind === 'template' ? 'oak' : 7;
 }
 
-function inverses(target: number, other: number): number[] {
-  const exact = [
-    target - other,
-    target + other,
-    other - target,
-    target * other,
-    target / other,
-    other / target,
-  ];
-  return exact.flatMap((value) =>
-    Number.isInteger(value) ? value : [value, Math.floor(value), Math.ceil(value)],
-  );
+/** The open operand of `target = left operator right`. A fraction comes with the whole numbers beside it. */
+function solved({ operator }: Arithmetic, target: number, other: number, leftIsOpen: boolean): number[] {
+  const exact =
+    operator === '+'
+      ? target - other
+      : operator === '*'
+        ? target / other
+        : operator === '-'
+          ? leftIsOpen
+            ? target + other
+            : other - target
+          : operator === '/'
+            ? leftIsOpen
+              ? target * other
+              : other / target
+            : operator === '**'
+              ? target ** (1 / other)
+              : target;
+  return Number.isInteger(exact) ? [exact] : [exact, Math.floor(exact), Math.ceil(exact)];
+}
+
+function candidatesFor(
+  node: Expression,
+  sought: string[],
+  open: number,
+  values: Value[],
+  wanted: Value[],
+): Value[] {
+  const other = values[1 - open];
+  switch (node.kind) {
+    case 'arithmetic':
+      return wanted.flatMap((target): Value[] =>
+        typeof target === 'number' ? solved(node, target, Number(other), open === 0) : [target],
+      );
+    case 'negate':
+      return wanted.map((target) => -Number(target));
+    case 'truthy':
+      return [true, undefined, ...blanks()];
+    case 'order':
+    case 'equality':
+      return [...around(other), undefined];
+    default: {
+      const lowered = wanted.flatMap((text) =>
+        typeof text === 'string' && text !== text.toLowerCase() ? text.toLowerCase() : [],
+      );
+      const members = Array.isArray(other) ? other : other === undefined ? [] : [other, [other]];
+      return [...sought, ...wanted, ...lowered, ...members, 3, '4'];
+    }
+  }
 }
 
 /** What the open operand has to be for the operator to give what is wanted, when the others have the given values. */
@@ -54,35 +93,15 @@ export function invert(
   values: Value[],
   wanted: Wanted,
 ): Wanted {
-  const others = values.filter((_, index) => index !== open);
-  const targets = wanted.candidates.filter((value) => typeof value === 'number');
-  const texts = wanted.candidates.filter((value) => typeof value === 'string');
-  let candidates: Value[];
-  if (node.kind === 'arithmetic') {
-    candidates = [...targets.flatMap((target) => inverses(target, Number(others[0]))), ...wanted.candidates];
-  } else if (node.kind === 'negate') candidates = targets.map((target) => -target);
-  else if (node.kind === 'truthy') candidates = [true, undefined, ...blanks()];
-  else if (node.kind === 'order' || node.kind === 'equality') candidates = [...around(others[0]), undefined];
-  else {
-    const members = others.flatMap((other) => (Array.isArray(other) ? other : [other, [other]]));
-    candidates = [
-      ...sought,
-      ...wanted.candidates,
-      ...texts.map((text) => text.toLowerCase()),
-      ...members,
-      3,
-      '4',
-    ];
-  }
+  const lengths = (): number[] =>
+    wanted.candidates.filter((size): size is number => Number.isInteger(size) && Number(size) >= 0);
+  const opened = nameOf(open);
   return {
-    candidates: candidates.slice(0, MAX_CANDIDATES),
-    sizes:
-      node.kind === 'builtIn'
-        ? (wanted.sizes ?? targets.filter((size) => Number.isInteger(size) && size >= 0))
-        : wanted.sizes,
+    candidates: candidatesFor(node, sought, open, values, wanted.candidates).slice(0, MAX_CANDIDATES),
+    sizes: wanted.sizes ?? (node.kind === 'builtIn' ? lengths() : undefined),
     accepts: (value) => {
       const result = formula
-        ? formula.run((name) => (Number(name) === open ? value : values[Number(name)]))
+        ? formula.run((name, index) => (name === opened ? value : values[index]))
         : value;
       return result !== FAILS && wanted.accepts(result);
     },

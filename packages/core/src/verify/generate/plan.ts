@@ -31,6 +31,10 @@ export interface Plan {
   exhausting: Set<Ask>;
   /** Nothing in the bot can give a variable a value that the goal needs. */
   hopeless: boolean;
+  /** The variables whose values it rests on. */
+  reads: Set<string>;
+  /** How much work it took. */
+  cost: number;
 }
 
 export interface Demand {
@@ -47,7 +51,7 @@ export interface Attempt {
 }
 
 export const ANY_ACTION = '';
-const FUEL = 400;
+const FUEL = 200;
 const MAX_DEPTH = 5;
 /** How many writes of a variable, besides the chosen one, are asked for a fitting value. */
 const BYSTANDERS = 3;
@@ -75,6 +79,8 @@ const emptyPlan = (): Plan => ({
   failing: new Set(),
   exhausting: new Set(),
   hopeless: false,
+  reads: new Set(),
+  cost: 0,
 });
 
 /** A demand that contradicts nearer ones stands for an earlier moment, when the variable held something else. */
@@ -118,10 +124,14 @@ export function createPlanner(study: Study): Planner {
     items.length < 2
       ? items[0]
       : items[entry(attempt.choices, key, () => attempt.dice.below(2 ** 30)) % items.length];
+  const read = (name: string): Value => {
+    plan.reads.add(name);
+    return attempt.read(name);
+  };
   const { want, canGive } = createSolver(study, {
     choose,
     spend: () => fuel-- > 0,
-    read: (name) => attempt.read(name),
+    read,
     pass: (site) => approach(site, false),
     demand: (node, site, wanted, path) => {
       const variable = node.kind === 'variable' ? survey.variables.get(node.name) : undefined;
@@ -171,7 +181,8 @@ export function createPlanner(study: Study): Planner {
   };
 
   const supply = (key: string, { variable, path, demands, site }: Need): void => {
-    const held = valueAt(attempt.read(variable.name), path.map(String));
+    fuel -= demands.length;
+    const held = valueAt(read(variable.name), path.map(String));
     const wanted = combine(demands, held);
     for (const demand of demands) addTo(plan.wishes, variable, { path, wanted: demand });
     const writes = survey.writesOf({ kind: 'variable', name: variable.name }, site);
@@ -207,11 +218,13 @@ export function createPlanner(study: Study): Planner {
       const open = [...needs].filter(([key]) => !supplied.has(key));
       needs = new Map();
       for (const [key, need] of open) {
+        if (fuel <= 0 && !need.pressing) continue;
         supplied.add(key);
         pressing = need.pressing;
         supply(key, need);
       }
     }
+    plan.cost = FUEL - fuel;
     return plan;
   };
 }

@@ -34,6 +34,7 @@ const COIN = [true, false];
 export function createSolver({ survey, formulaOf }: Study, client: Client): Solver {
   const { choose, read } = client;
   const operations = new Map<Expression, Operation>();
+  const following = new Set<object>();
   const guess = (node: Expression): Value | typeof FAILS => {
     const formula = formulaOf(node);
     return formula ? formula.run(read) : FAILS;
@@ -61,12 +62,16 @@ export function createSolver({ survey, formulaOf }: Study, client: Client): Solv
   };
   const wantLocal = (node: LocalRead, site: Site, wanted: Wanted, path: Key[]): void => {
     const writes = survey.writesOf(node, site);
+    // A loop's counter is made from itself.
+    if (following.has(writes)) return;
+    following.add(writes);
     const write = choose(
       writes,
       writes.slice(0, MAX_WRITES).filter(({ value }) => canGive(value, path, wanted)),
     );
     if (write?.value) want(write.value, write.site, wanted, path);
     if (write && write.site !== site) client.pass(write.site);
+    following.delete(writes);
   };
   const wantMember = (node: Member, site: Site, wanted: Wanted, path: Key[]): void => {
     const key = guess(node.key);
