@@ -65,7 +65,7 @@ describe('convert', () => {
     const { status, bots } = botferry(['convert', input, '--to', 'knovvu', '--out', out, '--json']);
     expect([status, bots.map((bot) => bot.out)]).toEqual([1, [join(out, 'ReturnsDesk'), undefined]]);
     expect(readFileSync(join(out, 'index.html'), 'utf8')).toMatch(
-      /b\.druid\.yaml[^]*ReturnsDesk\/report\.html/,
+      /b\.druid\.yaml.*ReturnsDesk\/report\.html/s,
     );
   });
 

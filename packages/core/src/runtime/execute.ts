@@ -87,10 +87,12 @@ export function failTurn(machine: Machine, error: BotError): boolean {
   const catchable = !machine.failed && error.cause !== 'limit' && error.cause !== 'unsupported';
   machine.failed = error;
   dropFrames(machine);
-  if (failure?.losesReply) machine.trace.said.length = 0;
   const routine =
     catchable && failure?.flow !== undefined ? machine.program.flows.get(failure.flow) : undefined;
-  if (!routine || !failure?.unrecorded) recordError(machine, error, routine !== undefined);
+  if (!routine || !failure?.unrecorded) {
+    recordError(machine, error, routine !== undefined);
+    if (failure?.losesReply) machine.trace.said.length = 0;
+  }
   if (!routine) return false;
   machine.givens.error = describeError(error);
   pushFrame(machine, routine);

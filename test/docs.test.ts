@@ -1,0 +1,78 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { readConfig, readScenario } from '@botferry/core';
+import { expect, test } from 'vitest';
+import { supportPage } from '../scripts/support-table.ts';
+import { COMMAND, ROOT, scratch } from './support/command.ts';
+
+const read = (path) => readFileSync(join(ROOT, path), 'utf8');
+const blocks = (path, language) =>
+  [...read(path).matchAll(new RegExp(`^\`\`\`(?:${language})\\n(.*?)^\`\`\``, 'gms'))].map(
+    (match) => match[1],
+  );
+const READMES = readdirSync(join(ROOT, 'packages')).map((name) => `packages/${name}/README.md`);
+const PAGES = [
+  'README.md',
+  'apps/cli/README.md',
+  ...READMES,
+  ...readdirSync(join(ROOT, 'docs'), { recursive: true })
+    .filter((path) => path.endsWith('.md'))
+    .map((path) => `docs/${path}`),
+];
+
+/** A folder that looks like the repository's root to the examples in the docs. */
+function workplace(files = {}) {
+  const folder = scratch(files);
+  for (const name of ['examples', 'node_modules']) symlinkSync(join(ROOT, name), join(folder, name));
+  return folder;
+}
+
+test.each(['docs/walkthrough.md', 'docs/importing.md', 'docs/commands.md'])(
+  'the commands of %s run',
+  (page) => {
+    const prelude = `set -e\nbotferry() { "${process.execPath}" "${COMMAND}" "$@"; }\nnpx() { "$@"; }\n`;
+    expect(
+      execFileSync('bash', ['-c', prelude + blocks(page, 'sh').join('\n')], {
+        cwd: workplace(),
+        encoding: 'utf8',
+      }),
+    ).not.toBe('');
+  },
+);
+
+test.each(['docs/library.md', ...READMES.filter((path) => !path.includes('conformance'))])(
+  'the programs of %s run',
+  (page) => {
+    const programs = blocks(page, 'js|ts');
+    expect(programs.length).toBeGreaterThan(0);
+    for (const program of programs)
+      execFileSync(process.execPath, ['--import', 'tsx', 'main.mts'], {
+        cwd: workplace({ 'main.mts': program }),
+      });
+  },
+);
+
+test('the sample scenario and configuration are valid', () => {
+  expect(readScenario({ path: 's.yaml', text: blocks('docs/scenarios.md', 'yaml')[0] }).findings).toEqual([]);
+  expect(readConfig({ path: 'c.yaml', text: blocks('docs/configuration.md', 'yaml')[0] }).findings).toEqual(
+    [],
+  );
+});
+
+test('the table of what each platform supports is that of the profiles', () => {
+  expect(read('docs/support.md')).toBe(supportPage());
+});
+
+test('no link between the pages is broken', () => {
+  const broken = PAGES.flatMap((page) =>
+    [
+      ...read(page)
+        .replace(/```.*?```|`[^`\n]*`/gs, '')
+        .matchAll(/\]\((?!https?:|#)([^)#]+)/g),
+    ]
+      .filter(([, target]) => !existsSync(join(ROOT, dirname(page), target)))
+      .map(([, target]) => `${page}: ${target}`),
+  );
+  expect(broken).toEqual([]);
+});
