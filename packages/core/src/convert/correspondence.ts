@@ -104,6 +104,8 @@ export interface Correspondence {
   obedient?: boolean;
   /** The result's greeting comes with the first message, so a conversation cannot open with it alone. */
   greetsLate?: boolean;
+  /** Variables that the result requires though the source did not. A finding tells the host to send them even when empty. */
+  alwaysSent?: string[];
   /** A scenario may supply any of the source's variables. */
   hostSetsAny?: boolean;
   /** Links name a language's part by its key in the model, as in `['Hire', 'Category', 'ro']`. */

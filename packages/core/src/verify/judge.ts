@@ -1,7 +1,7 @@
-import type { Correspondence } from '../convert/correspondence.ts';
+import type { Correspondence, Path } from '../convert/correspondence.ts';
 import { follow, linkFinder } from '../convert/relink.ts';
 import type { Finding } from '../finding.ts';
-import type { Bot } from '../model/bot.ts';
+import type { Bot, Variable } from '../model/bot.ts';
 import type { Engines } from '../runtime/engines.ts';
 import { compileBot } from '../runtime/program.ts';
 import type { Observer } from '../runtime/world.ts';
@@ -76,6 +76,17 @@ function resultSide({ result: bot, correspondence, resultEngines: engines }: Bot
   };
 }
 
+/** Readers declare a built-in only where it is used, so one that the result never mentions has no value to compare. */
+function unmentioned({ source, result, correspondence }: BotPair): Variable[] {
+  const declared = new Set(result.variables.map(({ name }) => name));
+  const isDeclared = (path: Path): boolean =>
+    path.some((_, index) => declared.has(path.slice(0, index + 1).join('.')));
+  const missing = new Set(
+    correspondence.variables.filter(({ target }) => !isDeclared(target)).map((link) => link.source[0]),
+  );
+  return source.variables.filter(({ name, role, builtIn }) => (role || builtIn) && missing.has(name));
+}
+
 /** A finding that a failed turn's reply may be lost covers the loss of any part of it, so neither side keeps one. */
 function losingReplies(result: Bot, source: Bot, patched: Bot): Bot {
   const reported = patched.failure?.losesReply && !source.failure?.losesReply;
@@ -97,7 +108,7 @@ export function createJudge(pair: BotPair, observer: Observer): Judge {
   );
   const compare = createComparer(
     source.bot,
-    new Set([...uncompared, ...unlinked.map(({ id = '' }) => id)]),
+    new Set([...uncompared, ...[...unlinked, ...unmentioned(pair)].map(({ id = '' }) => id)]),
     correspondence,
   );
   const compareSources = createComparer(source.bot, new Set());

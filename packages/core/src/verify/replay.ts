@@ -45,6 +45,13 @@ function withHelpers({ bot, correspondence: { helpers } }: Converted): Bot {
   };
 }
 
+/** A scenario has no way to send a value that is empty, so one that it leaves out counts as sent. */
+function withOptionals(bot: Bot, { alwaysSent }: Correspondence): Bot {
+  const names = new Set(alwaysSent);
+  const variables = bot.variables.map((node) => (names.has(node.name) ? { ...node, required: false } : node));
+  return names.size === 0 ? bot : { ...bot, variables };
+}
+
 interface ActionTranslator {
   source: string;
   inputs: Carrier;
@@ -74,7 +81,7 @@ function actionTranslator(link: ActionLink, { fields }: Correspondence): ActionT
 export function createPlayer(converted: Converted): Player {
   const { correspondence, engines } = converted;
   const { perLanguage } = correspondence;
-  const program: Program = compileBot(withHelpers(converted), { engines });
+  const program: Program = compileBot(withOptionals(withHelpers(converted), correspondence), { engines });
   const { start = (options) => startConversation(program, options) } = converted;
   const place = createPlacer(correspondence);
   const beginOutside = outsideTranslator(correspondence, place);
