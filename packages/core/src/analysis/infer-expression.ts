@@ -241,10 +241,15 @@ function inferNode(walk: Walk, node: Expression): Shape {
     case 'given':
       return held(walk, keyOf(walk, node) as string);
     case 'member': {
-      const { shape, fails } = memberShape(infer(walk, node.object), node, infer(walk, node.key));
+      const object = infer(walk, node.object);
+      const { shape, fails } = memberShape(object, node, infer(walk, node.key));
       if (fails) raise(walk, node);
       if (node.rule === 'open' || node.rule === 'strict') narrowPlace(walk, node.object, ~Kind.absent);
-      return asRead(walk, shape);
+      const staysUnset = node.rule === 'open' && mayBe(object, Kind.text | Kind.list);
+      if (!staysUnset) return asRead(walk, shape);
+      return isOnly(object, Kind.text | Kind.list | Kind.absent)
+        ? shape
+        : joinShapes(shape, asRead(walk, shape));
     }
     case 'translation': {
       const parts = infer(walk, node.value);

@@ -8,6 +8,7 @@ export {
 } from '../analysis/access.ts';
 export { kindsOfType, typeOfShape } from '../analysis/declared-types.ts';
 export { type Inference, inferTypes } from '../analysis/infer.ts';
+export { type Secrets, traceSecrets } from '../analysis/secrets.ts';
 export { elementOf, fieldOf, isOnly, Kind, mayBe, type Shape } from '../analysis/shape.ts';
 export { ECMASCRIPT_COMPUTE } from '../profile.ts';
 export { lowerValues } from '../rewrite/lower-values.ts';

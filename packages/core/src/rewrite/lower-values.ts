@@ -2,6 +2,7 @@ import type { Rewrite, RewriteContext } from '../convert/context.ts';
 import type { Bot } from '../model/bot.ts';
 import { lowerCatches } from './coercions/catches.ts';
 import { coerceOperators } from './coercions/coerce.ts';
+import { declareResults } from './coercions/failing-actions.ts';
 import { guardUnsetReads, makeStoresExplicit, simplifyExpressions } from './coercions/simplify.ts';
 import { closeFunctions, inlineFunctions } from './helpers/functions.ts';
 import { makeHelpers } from './helpers/helper-actions.ts';
@@ -9,6 +10,7 @@ import { promoteLocals } from './helpers/locals.ts';
 import { branchMessages, guardsAsStatements, plainExpressions } from './helpers/plain-forms.ts';
 import { spillValues } from './helpers/spill.ts';
 import { fitTypes } from './helpers/types.ts';
+import { encodeAsJson } from './records/json-text.ts';
 
 export function inOrder(bot: Bot, context: RewriteContext, rewrites: Rewrite[]): Bot {
   return rewrites.reduce((result, rewrite) => rewrite(result, context), bot);
@@ -16,6 +18,7 @@ export function inOrder(bot: Bot, context: RewriteContext, rewrites: Rewrite[]):
 
 export const lowerCoercions: Rewrite = (bot, context) =>
   inOrder(bot, context, [
+    declareResults,
     makeStoresExplicit,
     guardUnsetReads,
     inlineFunctions,
@@ -29,9 +32,10 @@ export const lowerHelpers: Rewrite = (bot, context) =>
     closeFunctions,
     guardsAsStatements,
     plainExpressions,
+    promoteLocals,
+    encodeAsJson,
     spillValues,
     branchMessages,
-    promoteLocals,
     makeHelpers,
     fitTypes,
   ]);

@@ -6,7 +6,9 @@ import { lowerRoles } from './lifetimes/roles.ts';
 import { lowerLifetimes } from './lifetimes/short-lived.ts';
 import { lowerBindings, lowerComputed, lowerFallbacks, lowerRequired } from './lifetimes/sources.ts';
 import { inOrder, lowerCoercions, lowerHelpers } from './lower-values.ts';
+import { maskSecrets } from './masking/mask.ts';
 import { fitAllNames } from './names/fit-names.ts';
+import { flattenRecords } from './records/flatten.ts';
 
 /** Says which actions are helpers, and what they are played from, now that their names are final. */
 const listHelpers: Rewrite = (bot, { correspondence }) => {
@@ -18,7 +20,7 @@ const listHelpers: Rewrite = (bot, { correspondence }) => {
 };
 
 export const coreRewrites: Record<Stage, Rewrite> = {
-  masking: (bot) => bot,
+  masking: maskSecrets,
   lifetimes: (bot, context) =>
     inOrder(bot, context, [
       prepareControl,
@@ -31,7 +33,7 @@ export const coreRewrites: Record<Stage, Rewrite> = {
       lowerComputedInitials,
       lowerRequired,
     ]),
-  records: (bot, context) => inOrder(bot, context, [lowerTranslations]),
+  records: (bot, context) => inOrder(bot, context, [flattenRecords, lowerTranslations]),
   coercions: lowerCoercions,
   helpers: (bot, context) => inOrder(bot, context, [lowerHelpers, lowerInitials]),
   control: rewriteControl,

@@ -1,10 +1,11 @@
+import type { Rewrite } from '../../convert/context.ts';
 import { actionLink, moveActionFields } from '../../convert/relink.ts';
 import type { Action, Bot } from '../../model/bot.ts';
 import { conditional, literal, member } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { CallAction, Statement } from '../../model/statement.ts';
 import { mapBodies, mapStatements } from '../../model/walk-statement.ts';
-import { copyOf, type Draft, namer, serving, when } from '../draft.ts';
+import { copyOf, type Draft, namer, openDraft, serving, when } from '../draft.ts';
 import { given, mapGivenReads } from '../given.ts';
 
 /** Gives each of these actions that declares no outputs one, which holds its whole result. */
@@ -27,6 +28,7 @@ export function declareOutputs(bot: Bot, names: ReadonlySet<string>, draft: Draf
       node.kind === 'call' && bare.has(node.action) ? { ...node, then: wrap(node) } : node,
     ),
   );
+  if (used.size === 0) return bot;
   for (const name of used)
     moveActionFields(draft.context.correspondence, name, 'outputs', [{ source: [], target: ['result'] }]);
   const declare = (action: Action): Action =>
@@ -35,6 +37,12 @@ export function declareOutputs(bot: Bot, names: ReadonlySet<string>, draft: Draf
       : action;
   return { ...changed, actions: bot.actions.map(declare) };
 }
+
+/** A target whose variables cannot be any structure takes an action's result only by its declared outputs. */
+export const declareResults: Rewrite = (bot, context) =>
+  context.profile.variables.records === 'fields' || context.samePlatform
+    ? bot
+    : declareOutputs(bot, new Set(bot.actions.map(({ name }) => name)), openDraft(context));
 
 /** Makes these actions report a failure in an output, and gives that output's name for each. */
 export function reportFailures(

@@ -46,7 +46,7 @@ function asExpression(block: Statement[]): Expression | undefined {
 function inlineExpressions(bot: Bot): Bot {
   const functions = functionsByName(bot);
   const values = new Map<string, Expression | undefined>();
-  const valueOf = (name: string): Expression | undefined => {
+  const valueFor = (name: string): Expression | undefined => {
     if (values.has(name)) return values.get(name);
     values.set(name, undefined);
     const plain = asExpression(functions.get(name)?.body ?? []);
@@ -58,7 +58,7 @@ function inlineExpressions(bot: Bot): Bot {
   const isPlain = (arg: Expression): boolean =>
     arg.kind === 'literal' || arg.kind === 'local' || (arg.kind === 'variable' && !arg.mustExist);
   const inline = (node: Expression): Expression => {
-    const value = node.kind === 'apply' ? valueOf(node.name) : undefined;
+    const value = node.kind === 'apply' ? valueFor(node.name) : undefined;
     if (!value || node.kind !== 'apply') return node;
     const safe = (arg: Expression): boolean =>
       isPlain(arg) ||

@@ -83,7 +83,7 @@ function makeHelper(helping: Helping, block: Statement[], keepsWrites: boolean):
     ...(error === undefined ? [] : [{ name: error, type: { kind: 'text' } } as const]),
   ];
   if (results.length === 0) results.push({ name: fresh('done'), type: { kind: 'boolean' } });
-  const valueOf = (name: string): Expression =>
+  const valueFor = (name: string): Expression =>
     outputs.length === 0 && name !== error ? literal(true) : local(name);
 
   const only = outputs.length === 1 ? outputs[0]?.name : undefined;
@@ -91,7 +91,7 @@ function makeHelper(helping: Helping, block: Statement[], keepsWrites: boolean):
   const at = block[0]?.at;
   const body = [
     ...(error === undefined ? code : keepingFailure(code, error)),
-    returning(results.map((field) => [field.name, valueOf(field.name)])),
+    returning(results.map((field) => [field.name, valueFor(field.name)])),
   ];
   const description = `Works out ${results.map((field) => field.name).join(', ')}`;
   draft.functions.push({ name, implied: true, at, description, parameters: inputs.map(fieldOf), body });

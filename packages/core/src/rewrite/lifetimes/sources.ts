@@ -30,11 +30,11 @@ function markLazy(names: Iterable<string>, { correspondence }: RewriteContext): 
 /** Puts a value in place of each read of these variables, also within those values. */
 function replaceReads(
   bot: Bot,
-  valueOf: (name: string) => Expression | undefined,
+  valueFor: (name: string) => Expression | undefined,
   only?: (owner: object) => boolean,
 ): Bot {
   const expand = (node: Expression, within: string[], budget: { nodes: number }): Expression => {
-    const value = node.kind === 'variable' && within.at(-1) !== node.name ? valueOf(node.name) : undefined;
+    const value = node.kind === 'variable' && within.at(-1) !== node.name ? valueFor(node.name) : undefined;
     if (!value || node.kind !== 'variable')
       return mapOperands(node, (operand) => expand(operand, within, budget));
     budget.nodes -= sizeOf(value);

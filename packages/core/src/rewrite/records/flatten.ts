@@ -1,0 +1,386 @@
+/** Gives each field of a record a variable of its own, for a target that cannot assign to a field. */
+import { accessOf, usesOf } from '../../analysis/access.ts';
+import { type Inference, inferTypes } from '../../analysis/infer.ts';
+import { isOnly, Kind } from '../../analysis/shape.ts';
+import type { Rewrite } from '../../convert/context.ts';
+import type { Link } from '../../convert/correspondence.ts';
+import { moveActionFields, moveVariables } from '../../convert/relink.ts';
+import type { Action, Bot, Variable } from '../../model/bot.ts';
+import { assign, literal, local, not, originsOf, rootOf, variable } from '../../model/build.ts';
+import type { Expression, NamedValue } from '../../model/expression.ts';
+import type { Field } from '../../model/node.ts';
+import type { CallAction, Statement } from '../../model/statement.ts';
+import { mapExpression, visitExpression } from '../../model/walk-expression.ts';
+import {
+  mapBlocks,
+  mapBodies,
+  mapBotExpressions,
+  mapOwnExpressions,
+  mapStatements,
+  mapVariableExpressions,
+  visitBotStatements,
+} from '../../model/walk-statement.ts';
+import { closeDraft, type Draft, introduce, openDraft, serving, when } from '../draft.ts';
+import { given } from '../given.ts';
+import { flatName, type Layout, layoutOf, recordsOf, slotsOf } from './layout.ts';
+import {
+  createAround,
+  guarded,
+  partsOf,
+  readSpread,
+  resolve,
+  type Spread,
+  type Spreading,
+} from './spread.ts';
+
+interface Flattening extends Spreading {
+  draft: Draft;
+  inference: Inference;
+  /** For each action that has records among its inputs or outputs, their layouts. */
+  actions: Map<string, Record<'inputs' | 'outputs', Map<string, Layout>>>;
+}
+
+/** The variables that are written in a way that needs them whole. */
+function writtenWhole(bot: Bot, spreading: Spreading): Set<string> {
+  const names = new Set<string>();
+  visitBotStatements(bot, (node) => {
+    if (node.kind === 'converse')
+      for (const name of [
+        ...(node.updates ?? []),
+        ...node.tools.flatMap((tool) => tool.parameters.flatMap(({ into }) => into ?? [])),
+      ])
+        names.add(name);
+    if (node.kind === 'callFlow') for (const { name } of node.arguments ?? []) names.add(name);
+    mapOwnExpressions(node, (root, use) => {
+      visitExpression(root, (part) => {
+        if (part.kind === 'script') for (const name of accessOf(part).writes) names.add(name);
+      });
+      const top = use === 'place' ? rootOf(root) : undefined;
+      if (top?.kind !== 'variable') return root;
+      let place = root;
+      while (!resolve(spreading, place) && place !== top)
+        place = place.kind === 'member' ? place.object : place.kind === 'translation' ? place.value : top;
+      const isRecord = !!resolve(spreading, place)?.layout.parts;
+      if (isRecord && (place !== root || (node.kind !== 'set' && node.kind !== 'clear'))) names.add(top.name);
+      return root;
+    });
+  });
+  return names;
+}
+
+function declareSlots(node: Variable, layout: Layout, draft: Draft, moves: Link[]): Spread {
+  const { context, forms } = draft;
+  const slots = new Map<Layout, string>();
+  for (const slot of slotsOf(layout)) {
+    const name = context.freshVariable(flatName(node.name, slot));
+    context.correspondence.introduced.variables.pop();
+    const field = slot.fields.at(-1);
+    const origins = [node, ...slot.fields].flatMap(originsOf);
+    const comments =
+      slots.size === 0 ? [...(node.comments ?? []), ...(field?.comments ?? [])] : field?.comments;
+    const sensitive = node.sensitive || slot.fields.some((each) => each.sensitive) || undefined;
+    const wording = {
+      label: field?.label,
+      description: field?.description,
+      comments: comments?.length ? comments : undefined,
+    };
+    draft.variables.push({
+      ...node,
+      ...wording,
+      id: undefined,
+      at: field?.at ?? node.at,
+      origins,
+      name,
+      type: slot.type,
+      sensitive,
+    });
+    moves.push({ source: [node.name, ...slot.path], target: [name] });
+    slots.set(slot, name);
+  }
+  const flags = new Map<Layout, string>();
+  for (const record of recordsOf(layout).filter(({ type }) => !type.perLanguage)) {
+    const description = `Whether there is a ${record.path.at(-1) ?? node.name}`;
+    flags.set(
+      record,
+      introduce(
+        draft,
+        `${flatName(node.name, record)}_exists`,
+        { kind: 'boolean' },
+        { initial: literal(false), description },
+      ).name,
+    );
+  }
+  const slot = (part: Layout): Expression => variable(slots.get(part) ?? '');
+  const flag = (part: Layout): Expression | undefined =>
+    flags.has(part) ? variable(flags.get(part) ?? '') : undefined;
+  // The host knows nothing of the flag, so a record that it sends shows only in its parts.
+  const exists = (part: Layout): Expression => {
+    const filled =
+      node.writers.includes('host') || !flags.has(part)
+        ? slotsOf(part).map((each) => forms.isPresent(slot(each)))
+        : [];
+    return [flag(part) ?? [], filled].flat().reduce(forms.or);
+  };
+  return { layout, slot, exists, flag, around: [] };
+}
+
+function lowerStore(flattening: Flattening, node: Statement, place: Expression, spread: Spread): Statement[] {
+  const { inference, draft } = flattening;
+  const check = guarded(spread, literal(true));
+  const guard =
+    check.kind === 'conditional'
+      ? [
+          when(not(check.test), [
+            { ...serving(node), kind: 'fail', message: literal(`${spread.needs?.type.record} is empty.`) },
+          ]),
+        ]
+      : [];
+  const isEmptying = node.kind === 'clear';
+  const around = isEmptying || node.kind === 'editList' ? [] : createAround(spread, node);
+  if (!spread.layout.parts) {
+    const own = mapOwnExpressions(node, (root) =>
+      root === place ? spread.slot(spread.layout) : readSpread(flattening, root),
+    );
+    const answered =
+      node.kind === 'ask' && around.length > 0
+        ? [when(draft.forms.isPresent(spread.slot(spread.layout)), around)]
+        : around;
+    return [...guard, own, ...answered];
+  }
+  const whole = node.kind === 'set' ? node.value : literal(null);
+  const target = rootOf(place);
+  const isDirect =
+    (resolve(flattening, whole) || whole.kind === 'literal' || whole.kind === 'record') &&
+    !inference.mayFail(whole) &&
+    !(whole.kind === 'record' && target.kind === 'variable' && accessOf(whole).reads.has(target.name));
+  const held = local(draft.context.freshVariable('whole'));
+  draft.context.correspondence.introduced.variables.pop();
+  const to = inference.coercion(place);
+  const computed = readSpread(flattening, whole);
+  const stores: Statement[] = isDirect
+    ? []
+    : [assign(held, to ? { kind: 'convert', value: computed, to } : computed, serving(node))];
+  partsOf(flattening, spread.layout, isDirect ? whole : held, (part, value) => {
+    const slot = part.parts ? spread.flag?.(part) : spread.slot(part);
+    if (slot)
+      stores.push(
+        assign(
+          slot,
+          value,
+          part.parts
+            ? { implied: true, at: node.at }
+            : { ...serving(node), comments: stores.length === 0 ? node.comments : undefined },
+        ),
+      );
+  });
+  return [...guard, ...stores, ...around];
+}
+
+function lowerCall(flattening: Flattening, node: CallAction): Statement {
+  const layouts = flattening.actions.get(node.action);
+  const inputs = node.inputs.flatMap(({ name, value }): NamedValue[] => {
+    const layout = layouts?.inputs.get(name);
+    if (!layout?.parts) return [{ name, value: readSpread(flattening, value) }];
+    const parts: NamedValue[] = [];
+    partsOf(
+      flattening,
+      layout,
+      value,
+      (part, inner) => !part.parts && parts.push({ name: flatName(name, part), value: inner }),
+    );
+    return parts;
+  });
+  if (!layouts?.outputs.size)
+    return {
+      ...node,
+      inputs,
+      then: lowerBlock(
+        { ...flattening, root: (part) => (part.kind === 'given' ? undefined : flattening.root(part)) },
+        node.then,
+      ),
+    };
+  const { forms } = flattening;
+  const roots = new Map(
+    [...layouts.outputs].flatMap(([name, layout]) =>
+      [layout, ...recordsOf(layout), ...slotsOf(layout)].map((part) => [part, name] as const),
+    ),
+  );
+  const slot = (part: Layout): Expression =>
+    forms.member(
+      given('result'),
+      roots.has(part) && part.path.length > 0
+        ? flatName(roots.get(part) ?? '', part)
+        : (roots.get(part) ?? ''),
+    );
+  const layout: Layout = { path: [], type: { kind: 'record' }, fields: [], parts: layouts.outputs };
+  const exists = (part: Layout): Expression =>
+    part === layout
+      ? literal(true)
+      : slotsOf(part)
+          .map((each) => forms.isPresent(slot(each)))
+          .reduce(forms.or);
+  const result: Spread = { layout, slot, exists, around: [] };
+  const root = (part: Expression): Spread | undefined =>
+    part.kind === 'given' && part.name === 'result' ? result : flattening.root(part);
+  return { ...node, inputs, then: lowerBlock({ ...flattening, root }, node.then) };
+}
+
+/** The part of a place that is spread, where the rest lies within one slot. */
+function spreadPart(flattening: Flattening, place: Expression): [Expression, Spread] | undefined {
+  const spread = resolve(flattening, place);
+  if (spread) return [place, spread];
+  return place.kind === 'member'
+    ? spreadPart(flattening, place.object)
+    : place.kind === 'translation'
+      ? spreadPart(flattening, place.value)
+      : undefined;
+}
+
+function lowerBlock(flattening: Flattening, block: Statement[]): Statement[] {
+  return block.flatMap((original): Statement[] => {
+    if (original.kind === 'call') return [lowerCall(flattening, original)];
+    const node = mapBlocks(original, (inner) => lowerBlock(flattening, inner));
+    const place = node.kind === 'callFlow' ? node.result : 'target' in node ? node.target : undefined;
+    const [part, spread] = (place && spreadPart(flattening, place)) ?? [];
+    if (place && spread && part === place) return lowerStore(flattening, node, place, spread);
+    const inPlace = (root: Expression): Expression => {
+      if (root === part && spread) return spread.slot(spread.layout);
+      if (root.kind === 'member')
+        return { ...root, object: inPlace(root.object), key: readSpread(flattening, root.key) };
+      return root.kind === 'translation' ? { ...root, value: inPlace(root.value) } : root;
+    };
+    const own = mapOwnExpressions(node, (root, use) =>
+      use === 'place' ? inPlace(root) : readSpread(flattening, root),
+    );
+    return [own, ...(spread && node.kind === 'set' ? createAround(spread, node) : [])];
+  });
+}
+
+function flattenAction(flattening: Flattening, action: Action, languages: string[]): Action {
+  const { inference, draft } = flattening;
+  const layouts = { inputs: new Map<string, Layout>(), outputs: new Map<string, Layout>() };
+  const flat = (side: 'inputs' | 'outputs'): Field[] => {
+    const moves: Link[] = [];
+    const fields = action[side].flatMap((field): Field[] => {
+      const layout = layoutOf(field.type, inference.declared, side === 'inputs' ? languages : undefined);
+      layouts[side].set(field.name, layout);
+      if (!layout.parts) return [{ ...field, type: layout.type }];
+      return slotsOf(layout).map((slot) => {
+        const name = flatName(field.name, slot);
+        moves.push({ source: [field.name, ...slot.path], target: [name] });
+        const sensitive = [field, ...slot.fields].some((each) => each.sensitive) || undefined;
+        return {
+          name,
+          type: slot.type,
+          description: slot.fields.at(-1)?.description,
+          hidden: field.hidden,
+          sensitive,
+        };
+      });
+    });
+    moveActionFields(draft.context.correspondence, action.name, side, moves);
+    return fields;
+  };
+  flattening.actions.set(action.name, layouts);
+  return { ...action, inputs: flat('inputs'), outputs: flat('outputs') };
+}
+
+/** Most flags are never needed: each test of one that is certainly true is folded, and then those that nothing reads go. */
+function withoutIdleFlags(bot: Bot, flags: ReadonlySet<string>, { context }: Draft): Bot {
+  const inference = inferTypes(bot);
+  const isSure = (node: Expression): boolean =>
+    node.kind === 'variable' && flags.has(node.name) && isOnly(inference.of(node), Kind.true);
+  const folded = mapBodies(
+    mapBotExpressions(bot, (root) =>
+      mapExpression(root, (node) => (node.kind === 'conditional' && isSure(node.test) ? node.then : node)),
+    ),
+    (block) =>
+      mapStatements(block, (node) => {
+        const test =
+          node.kind === 'if' && node.implied && !node.otherwise && node.branches.length === 1
+            ? node.branches[0]?.when
+            : undefined;
+        return test?.kind === 'not' &&
+          isSure(test.value) &&
+          node.kind === 'if' &&
+          node.branches[0]?.then[0]?.kind === 'fail'
+          ? []
+          : node;
+      }),
+  );
+  const uses = usesOf(folded);
+  const idle = new Set([...flags].filter((name) => uses.get(name)?.reads.length === 0));
+  const { introduced } = context.correspondence;
+  introduced.variables = introduced.variables.filter((name) => !idle.has(name));
+  const isIdle = (node: Statement): boolean =>
+    (node.kind === 'set' && node.target.kind === 'variable' && idle.has(node.target.name)) ||
+    (node.kind === 'if' &&
+      !!node.implied &&
+      node.id === undefined &&
+      !node.otherwise &&
+      node.branches.every(({ then, origins }) => then.length === 0 && !origins?.length));
+  return mapBodies(
+    { ...folded, variables: folded.variables.filter(({ name }) => !idle.has(name)) },
+    (block) => mapStatements(block, (node) => (isIdle(node) ? [] : node)),
+  );
+}
+
+export const flattenRecords: Rewrite = (bot, context) => {
+  const hasParts = bot.records.length > 0 || bot.variables.some(({ type }) => type.perLanguage);
+  if (context.profile.variables.records === 'fields' || context.samePlatform || !hasParts) return bot;
+  const [inference, draft] = [inferTypes(bot), openDraft(context)];
+  const spreads = new Map<string, Spread>();
+  const root = (node: Expression): Spread | undefined =>
+    node.kind === 'variable' ? spreads.get(node.name) : undefined;
+  const flattening: Flattening = {
+    draft,
+    inference,
+    forms: draft.forms,
+    mainLanguage: bot.languages[0] ?? '',
+    root,
+    actions: new Map(),
+  };
+  for (const node of bot.variables) {
+    const layout = layoutOf(node.type, inference.declared, bot.languages);
+    const isPlain = !node.initial && !node.bound && !node.computed && !node.fallback && !node.builtIn;
+    if (layout.parts && isPlain)
+      spreads.set(node.name, { layout, slot: () => literal(), exists: () => literal(), around: [] });
+  }
+  for (const name of writtenWhole(bot, flattening)) spreads.delete(name);
+  const moves: Link[] = [];
+  const variables = bot.variables.flatMap((node) => {
+    const layout = spreads.get(node.name)?.layout;
+    if (!layout) return [node];
+    spreads.set(node.name, declareSlots(node, layout, draft, moves));
+    return draft.variables.splice(0);
+  });
+  moveVariables(context.correspondence, moves);
+  const actions = bot.actions.map((action) => flattenAction(flattening, action, bot.languages));
+  const read = (expression: Expression): Expression => readSpread(flattening, expression);
+  const flows = bot.flows.map((flow) => ({
+    ...flow,
+    triggers: flow.triggers.map((trigger) =>
+      trigger.condition
+        ? { ...trigger, condition: { ...trigger.condition, when: read(trigger.condition.when) } }
+        : trigger,
+    ),
+  }));
+  const declared = {
+    ...bot,
+    flows,
+    actions,
+    variables: variables.map((node) => mapVariableExpressions(node, read)),
+  };
+  const flat = mapBodies(declared, (block) => lowerBlock(flattening, block));
+  const flags = new Set(
+    [...spreads.values()].flatMap((spread) =>
+      recordsOf(spread.layout).flatMap(
+        (part) =>
+          accessOf(spread.flag?.(part) ?? literal())
+            .reads.values()
+            .next().value ?? [],
+      ),
+    ),
+  );
+  return withoutIdleFlags(closeDraft(flat, draft), flags, draft);
+};
