@@ -10,7 +10,10 @@ import { reservedEntityNames } from './system-entities.ts';
 
 // Whether Druid tells names apart by case is not documented, so no two may differ only in case.
 const name: NamingRule = { pattern: NAME_PATTERN, caseless: true, style: 'pascal' };
-const field: NamingRule = { ...name, reserved: ['Count', 'PageInfo', '__proto__'] };
+const field: NamingRule = {
+  ...name,
+  reserved: ['Count', 'PageInfo', '__proto__', 'constructor', 'prototype'],
+};
 const title: NamingRule = { pattern: '^\\S(?:.*\\S)?$', caseless: true, style: 'pascal' };
 
 export const profile: Profile = {

@@ -5,6 +5,8 @@ import {
   type Expression,
   member,
   type Parameter,
+  type Position,
+  pathOf,
   type Statement,
   type Tool,
   type TypeKind,
@@ -25,8 +27,45 @@ export const PARAMETER_KINDS: Record<NonNullable<ParameterDocument['type']>, Typ
   array: 'list',
 };
 
-/** Also adds to `stores` what copies the argument to an entity field. */
-function readParameter(reading: Reading, node: DocumentNode, stores: Statement[]): Parameter {
+/** What copies a function's arguments to entity fields: some before the model is called, some in the handler. */
+interface Copying {
+  before: Statement[];
+  stores: Statement[];
+}
+
+/** Only a whole variable can take an argument directly, and one that the model leaves out must change nothing. */
+function copyArgument(
+  reading: Reading,
+  parameter: Parameter,
+  target: Expression,
+  at: Position,
+  copying: Copying,
+): void {
+  const field = (): Expression => structuredClone(target);
+  if (parameter.required) {
+    const argument = (): Expression =>
+      member({ kind: 'given', name: 'arguments' }, parameter.name, 'optional');
+    copying.stores.push(when(isNull(argument(), '!='), [assign(field(), argument(), { at })], at));
+    return;
+  }
+  // An optional argument may also be null, which clears the field. So it lands on a copy of the field's value.
+  const name = `Argument.${pathOf(target)?.join('_') ?? parameter.name}`;
+  const copy = (): Expression =>
+    reading.slots.scaffold(name, { kind: reading.slots.typeOf(target)?.kind ?? 'unknown' });
+  const left = isNull(copy(), '!=');
+  const changes: Expression = {
+    kind: 'logical',
+    operator: 'or',
+    left,
+    right: isNull(field(), '!='),
+    rule: 'scalar',
+  };
+  parameter.into = name;
+  copying.before.push(assign(copy(), field(), { at, implied: true }));
+  copying.stores.push(when(changes, [assign(field(), copy(), { at })], at));
+}
+
+function readParameter(reading: Reading, node: DocumentNode, copying: Copying): Parameter {
   const { name, type = 'string', required, description, storeIn } = node.data as unknown as ParameterDocument;
   const parameter: Parameter = { ...nodeOf(node), name, type: { kind: PARAMETER_KINDS[type] } };
   if (required) parameter.required = true;
@@ -36,17 +75,20 @@ function readParameter(reading: Reading, node: DocumentNode, stores: Statement[]
       ? reading.slots.local(name, node.at)
       : readPlace(reading, sourceOf(node.get('storeIn'), storeIn));
   if (target?.kind === 'variable') parameter.into = target.name;
-  else if (target) {
-    const argument = (): Expression => member({ kind: 'given', name: 'arguments' }, name, 'optional');
-    const { at } = node.get('storeIn');
-    stores.push(when(isNull(argument(), '!='), [assign(target, argument(), { at })], at));
-  }
+  else if (target) copyArgument(reading, parameter, target, node.get('storeIn').at, copying);
   return parameter;
 }
 
-function readFunction(reading: Reading, node: DocumentNode, readHandler: HandlerReader): Tool {
+function readFunction(
+  reading: Reading,
+  node: DocumentNode,
+  before: Statement[],
+  readHandler: HandlerReader,
+): Tool {
   const stores: Statement[] = [];
-  const parameters = node.get('parameters').items.map((item) => readParameter(reading, item, stores));
+  const parameters = node
+    .get('parameters')
+    .items.map((item) => readParameter(reading, item, { before, stores }));
   const description = readMessage(reading, node.get('description'));
   return {
     ...nodeOf(node),
@@ -67,21 +109,22 @@ export function readAgent(
   instructions: Expression | undefined,
   readHandler: HandlerReader,
 ): Converse {
+  const prepare: Statement[] = [];
   const tools = new Map<string, Tool>();
   for (const node of step.get('functions').items) {
-    const tool = readFunction(reading, node, readHandler);
+    const tool = readFunction(reading, node, prepare, readHandler);
     const message = `The step has two functions called \`${tool.name}\`.`;
     if (tools.has(tool.name)) report(reading, 'duplicate-name', node.at, message, 'Rename one.');
     else tools.set(tool.name, tool);
   }
   const node = step.get('instructions').exists ? step.get('instructions') : step.get('message');
   const stays = step.get('conversationalBranch').text !== 'Continue';
+  if (instructions)
+    prepare.push({ kind: 'prompt', text: instructions, ...textNode(reading, node, instructions) });
   return {
     kind: 'converse',
     at: step.at,
-    prepare: instructions
-      ? [{ kind: 'prompt', text: instructions, ...textNode(reading, node, instructions) }]
-      : [],
+    prepare,
     tools: [...tools.values()],
     ...(stays && { stays }),
     ...assuming('agent-instructions', 'agent-links'),

@@ -1,5 +1,6 @@
 import {
   type Bot,
+  declare,
   type Expression,
   literal,
   rootOf,
@@ -67,6 +68,22 @@ function keepUnknownLocals(reading: Reading, written: Set<string>): void {
   }
 }
 
+/** An entity that nothing refers to still has its slot, which the host may fill. */
+function unusedSlots(bot: Bot): Variable[] {
+  const typed = [...bot.variables, ...bot.records.flatMap(({ fields }) => fields)];
+  const used = new Set(typed.flatMap(({ type }) => (type.of ?? type).record ?? []));
+  for (const { name } of bot.variables) used.add(name);
+  return bot.records
+    .filter(({ name, implied }) => !implied && !used.has(name))
+    .map(({ name, at }) =>
+      declare(
+        name,
+        { kind: 'record', record: name },
+        { at, implied: true, coerces: true, own: { slot: name } },
+      ),
+    );
+}
+
 /** Adds the variables and record types that the bot turned out to use. */
 export function declareUsed(reading: Reading, bot: Bot): void {
   const { slots } = reading;
@@ -96,4 +113,5 @@ export function declareUsed(reading: Reading, bot: Bot): void {
     if (SYSTEM_ENTITIES.includes(record.name)) record.implied = true;
     bot.records.push(record);
   }
+  bot.variables = bot.variables.concat(unusedSlots(bot));
 }

@@ -257,7 +257,6 @@ describe('input', () => {
   });
 
   test('an adaptive card stores the inputs that are submitted, and ignores its input mapping', async () => {
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: this is how a card binds an input
     const adaptiveCard = {
       body: [{ type: 'Input.Number', id: '${Order.Units}' }],
       actions: [{ data: { '[[Order]].Note': 'sent' } }],

@@ -146,7 +146,7 @@ function readStep(
   const after = unlessCleared(reading, 'SkipPostActions', step.get('postActions'));
   const waits = someStatement(content, ({ kind }) => WAITS.has(kind));
   const body = [
-    ...(handles ? resetError(reading, at) : []),
+    ...(handles || step.get('attempts').exists ? resetError(reading, at) : []),
     ...resetStep(reading, at),
     ...guarded(before),
     ...(someStatement(content, ({ kind }) => kind === 'call') && !waits ? guarded(content) : content),

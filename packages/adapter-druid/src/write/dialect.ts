@@ -59,7 +59,8 @@ function printMember(writing: Writing, node: Member, print: Print): string | Exp
     return { ...node, object: writing.result };
   if (!isSlotField(writing.storage, node) || !NAME.test(key.value)) return undefined;
   // An empty slot's fields read as null, so a source in which that fails needs a test.
-  const mustExist = node.rule === 'open' && object.kind === 'variable' && !object.name.startsWith(' ');
+  const mustExist =
+    node.rule === 'open' && object.kind === 'variable' && !writing.storage.isIntroduced(object.name);
   return `${print(mustExist ? builtIn('required', object) : object)}.${key.value}`;
 }
 

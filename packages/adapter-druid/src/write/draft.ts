@@ -48,6 +48,8 @@ export interface StepDraft {
   /** The step that runs after an exception. */
   handler?: string;
   attempts?: number;
+  /** It has to empty `[[SystemError]]`, as a step with a handler does by itself. */
+  resetsError?: boolean;
   /** Fields that came from Druid and go back as they were. */
   kept?: { [field: string]: Json };
   /** Absent until the step is closed. Empty if it ends its flow or its handler. */

@@ -13,16 +13,14 @@ import {
   visitStatements,
 } from '@botferry/core';
 import type { Spills } from './messages.ts';
+import { asCode, partsOf } from './text-values.ts';
 import type { Writing } from './writing.ts';
 
 const isPrompt = (node: Statement): boolean => node.kind === 'prompt';
 
 function joinLines(lines: Expression[]): Expression {
   if (lines.length <= 1) return lines[0] ?? literal('');
-  const parts = lines.flatMap((line, index) => [
-    index === 0 ? '' : '\n',
-    ...(line.kind === 'template' ? line.parts : [line.kind === 'literal' ? String(line.value ?? '') : line]),
-  ]);
+  const parts = lines.flatMap((line, index) => [index === 0 ? '' : '\n', ...partsOf(line)]);
   const joined = template(parts, BLANK_PRINT);
   return joined.parts.every((part) => typeof part === 'string') ? literal(joined.parts.join('')) : joined;
 }
@@ -47,9 +45,9 @@ function asText(block: Statement[]): Expression | undefined {
   return joinLines(lines);
 }
 
-function appendingTo(local: Expression, node: Statement): Statement[] {
+function appendingTo(writing: Writing, local: Expression, node: Statement): Statement[] {
   const appended = mapStatements([node], (inner) =>
-    inner.kind === 'prompt' ? assign(local, joinLines([local, inner.text]), inner) : inner,
+    inner.kind === 'prompt' ? assign(local, asCode(writing, joinLines([local, inner.text])), inner) : inner,
   );
   return [assign(local, literal('')), ...appended];
 }
@@ -58,10 +56,10 @@ function appendingTo(local: Expression, node: Statement): Statement[] {
  * Turns the building of a prompt into an Agent step's instructions. Fixed text stays there;
  * a part that depends on a condition, or that later code would change, comes from a row.
  */
-export function instructionsOf({ bot }: Writing, spills: Spills, prepare: Statement[]): Expression {
+export function instructionsOf(writing: Writing, spills: Spills, prepare: Statement[]): Expression {
   const lastWrite = new Map<string, number>();
   for (const [index, node] of prepare.entries())
-    for (const name of accessOf([node], bot).writes) lastWrite.set(name, index);
+    for (const name of accessOf([node], writing.bot).writes) lastWrite.set(name, index);
   const lines: Expression[] = [];
   for (const [index, node] of prepare.entries()) {
     const changesLater = (part: Expression): boolean =>
@@ -70,11 +68,11 @@ export function instructionsOf({ bot }: Writing, spills: Spills, prepare: Statem
     if (node.kind === 'prompt' && !someExpression(node.text, changesLater)) lines.push(node.text);
     else if (text) {
       const local = spills.next();
-      spills.code.push(assign(local, text, { ...node, comments: commentsIn(node) }));
+      spills.code.push(assign(local, asCode(writing, text), { ...node, comments: commentsIn(node) }));
       lines.push(local);
     } else if (someStatement([node], isPrompt)) {
       const local = spills.next();
-      spills.code.push(...appendingTo(local, node));
+      spills.code.push(...appendingTo(writing, local, node));
       lines.push(local);
     } else spills.code.push(node);
     if (node.kind !== 'prompt' || lines.at(-1) !== node.text) spills.varies = true;

@@ -4,9 +4,8 @@ import { findReferences } from '../syntax/references.ts';
 import { isSlotField, printPath } from './dialect.ts';
 import type { Text } from './draft.ts';
 import { perLanguage } from './rows.ts';
+import { asCode, type Part, partsOf } from './text-values.ts';
 import type { Writing } from './writing.ts';
-
-type Part = string | Expression;
 
 /** Puts what a message cannot hold into locals, by rows of the same step. */
 export class Spills {
@@ -30,7 +29,8 @@ export class Spills {
     const known = text === undefined ? undefined : this.fixed.get(text);
     if (known) return known;
     const local = this.next();
-    this.code.push(assign(local, value, { origins: this.writing.node.origins, id: this.writing.node.id }));
+    const { id, origins } = this.writing.node;
+    this.code.push(assign(local, asCode(this.writing, value), { id, origins }));
     if (text === undefined) this.varies = true;
     else this.fixed.set(text, local);
     return local;
@@ -65,14 +65,6 @@ function printEmbedded(writing: Writing, value: Expression): string | undefined 
   return reference && format?.kind === 'literal'
     ? `{{${formatter} ${reference} format="${format.value}"}}`
     : undefined;
-}
-
-function partsOf(text: Part): Part[] {
-  if (typeof text === 'string') return [text];
-  if (text.kind === 'toolName') return [text.name];
-  if (text.kind === 'literal' && typeof text.value === 'string') return [text.value];
-  const isNative = text.kind === 'template' && JSON.stringify(text.rule) === JSON.stringify(BLANK_PRINT);
-  return isNative ? text.parts.flatMap(partsOf) : [text];
 }
 
 function linesOf(parts: Part[]): Part[][] {

@@ -2,15 +2,15 @@ import {
   type Flow,
   type Goto,
   type If,
+  isCode,
   literal,
-  mapStatements,
-  onlyComputes,
   type Statement,
   type Step,
   type Tool,
   type Try,
   visitStatements,
 } from '@botferry/core';
+import { SYSTEM_ERROR } from '../system-entities.ts';
 import { placeAgent } from './agent.ts';
 import { placeCall } from './calls.ts';
 import type { LinkDraft, StepDraft } from './draft.ts';
@@ -42,13 +42,11 @@ interface Layout {
 const isJump = (node: Statement | undefined): node is Goto & { step: string } =>
   node?.kind === 'goto' && node.flow === undefined && node.step !== undefined;
 
-/** Whether an inline function can hold it. */
-function isCode(node: Statement): boolean {
-  const silent = mapStatements([node], (inner) =>
-    inner.kind === 'log' || inner.kind === 'opaque' ? [] : inner,
-  );
-  return silent.every((inner) => onlyComputes(inner));
-}
+const isErrorReset = (node: Statement): boolean =>
+  node.own?.engine === true &&
+  node.kind === 'set' &&
+  node.value.kind === 'literal' &&
+  node.value.value === null;
 
 function endStep(flow: FlowLayout): string {
   flow.end ??= flow.names.fresh('End');
@@ -188,6 +186,7 @@ function placeBlock(layout: Layout, block: Statement[]): void {
   for (const node of block) {
     if (isCode(node)) {
       code.push(node);
+      if (isErrorReset(node)) list.last('Set').resetsError = true;
       continue;
     }
     list.addRows(printRows(flow.writing, code));
@@ -195,6 +194,7 @@ function placeBlock(layout: Layout, block: Statement[]): void {
     flow.writing.node = node;
     placeEffect(layout, node);
     if (node.comments) list.current.comments.push(...node.comments);
+    if (!list.isOpen) return;
   }
   list.addRows(printRows(flow.writing, code));
 }
@@ -236,6 +236,9 @@ function placeAll(layout: Layout, body: Statement[], atEnd: LinkDraft[]): void {
   for (const step of postponed) {
     placeStep(layout, step, false, step.body);
     if (list.isOpen) list.close(atEnd);
+  }
+  for (const { resetsError, handler, rows } of list.steps) {
+    if (resetsError && handler === undefined) rows.unshift({ key: `[[${SYSTEM_ERROR}]]`, value: 'null' });
   }
 }
 

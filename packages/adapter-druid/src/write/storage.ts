@@ -136,6 +136,10 @@ export class Storage {
     });
   }
 
+  isIntroduced(name: string): boolean {
+    return name.startsWith(' ');
+  }
+
   reference(name: string): string {
     return this.places.get(name)?.reference ?? `@${name}`;
   }

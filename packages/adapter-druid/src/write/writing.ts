@@ -1,4 +1,4 @@
-import type { Action, Bot, Expression, Node, RewriteContext } from '@botferry/core';
+import type { Action, Bot, Expression, Inference, Node, RewriteContext } from '@botferry/core';
 import type { Printer } from '@botferry/javascript';
 import type { AgentDraft } from './draft.ts';
 import type { Storage } from './storage.ts';
@@ -21,6 +21,8 @@ export interface Writing {
   hasIntents: boolean;
   integrations: AgentDraft['integrations'];
   connections: Map<string, Connection>;
+  /** Worked out when first needed. */
+  types?: Inference;
   /** What is being printed, for reports. */
   node: Node;
   /** The result of the latest action. */
