@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import plantShop from './__fixtures__/plant-shop.agent?raw';
-import { codes, script } from './__fixtures__/scripts.ts';
+import { codes, script } from './testing/scripts.ts';
 
 const expand = (text: string) => text.replaceAll('$', '@variables.');
 

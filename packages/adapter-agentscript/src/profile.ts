@@ -50,7 +50,7 @@ export const profile: Profile = {
     builtIns: {
       lastMessage: { name: 'user_input', writable: false },
     },
-    boundRoles: { conversationId: 'MessagingSession.Id', userId: 'MessagingSession.MessagingEndUserId' },
+    boundRoles: { conversationId: 'MessagingSession.Id' },
     privacy: [],
   },
   compute: {

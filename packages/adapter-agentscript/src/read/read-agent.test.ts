@@ -1,7 +1,7 @@
 import { nextRandom } from '@botferry/core';
 import { describe, expect, it } from 'vitest';
 import plantShop from '../__fixtures__/plant-shop.agent?raw';
-import { codes, play, read, script } from '../__fixtures__/scripts.ts';
+import { codes, play, read, script } from '../testing/scripts.ts';
 
 describe('variables', () => {
   it('starts with the default, or with None', () => {

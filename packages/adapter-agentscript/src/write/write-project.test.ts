@@ -11,7 +11,7 @@ import {
 } from '@botferry/core';
 import { describe, expect, it } from 'vitest';
 import plantShop from '../__fixtures__/plant-shop.agent?raw';
-import { codes, play, read, rewrite, script } from '../__fixtures__/scripts.ts';
+import { codes, play, read, rewrite, script } from '../testing/scripts.ts';
 
 const expand = (text: string) => text.replaceAll('$', '@variables.');
 

@@ -1,4 +1,14 @@
-import { type Bot, checkBot, compileBot, type Config, playConversation, readBot, type ScenarioConversation, type Trace, tryConversion } from '@botferry/core';
+import {
+  type Bot,
+  type Config,
+  checkBot,
+  compileBot,
+  playConversation,
+  readBot,
+  type ScenarioConversation,
+  type Trace,
+  tryConversion,
+} from '@botferry/core';
 import { agentscript } from '../adapter.ts';
 
 const deeper = (text: string, levels: number): string => text.replace(/^(?=.)/gm, '    '.repeat(levels));
