@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { code, codesOf, say, talk } from './__fixtures__/project.ts';
 import { findReferences, renderMentions, scanMentions } from './index.ts';
+import { code, codesOf, say, talk } from './testing/project.ts';
 
 const values = {
   name: 'Ada',

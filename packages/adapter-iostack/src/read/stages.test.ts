@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import example from '../../../../examples/table-booking.iostack.yaml?raw';
-import { play, read } from '../__fixtures__/agent.ts';
 import { iostack, runCustomFunction } from '../index.ts';
+import { play, read } from '../testing/agent.ts';
 
 const go = (to: string, more = {}) => [{ to, reason: 'It is time.', ...more }];
 

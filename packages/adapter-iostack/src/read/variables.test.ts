@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { codesOf, play, read } from '../__fixtures__/agent.ts';
 import { iostack, renderPrompt, restoreSubstitutes, startSession, withDefaults } from '../index.ts';
+import { codesOf, play, read } from '../testing/agent.ts';
 
 const stage = (prompt: string, ...variablesToUpdate: string[]) => [
   { name: 'Only', prompt, variablesToUpdate },

@@ -25,20 +25,27 @@ function separateReferences(bot: Bot, context: RewriteContext): Bot {
   );
 }
 
-/** IOStack refuses to start without an external value, so one that the host may leave out cannot be marked as such. */
-function reportOptionalValues(bot: Bot, context: RewriteContext): Bot {
-  for (const node of bot.variables) {
-    if (!node.writers.includes('host') || node.required) continue;
+/** A front end can set only the variables that IOStack insists on, and only at the start. */
+function requireHostValues(bot: Bot, context: RewriteContext): Bot {
+  const optional = new Set(
+    bot.variables.filter(({ writers, required }) => writers.includes('host') && !required),
+  );
+  if (optional.size === 0) return bot;
+  for (const node of optional) {
     context.lose(node, {
       status: 'approximate',
-      code: 'optional-external',
-      message: `The host may set ${node.name} or leave it out. IOStack takes a host's value only at the start, and then insists on it.`,
+      code: 'always-external',
+      message: `The host could leave ${node.name} out, or set it later. IOStack takes it only when a session starts, and does not start without it.`,
       remedy:
-        'If the host always has it, tick Externally Initialized Variable. Until then the host cannot set it.',
+        'Have the front end always send it, empty if it has none. If nothing supplies it, untick Externally Initialized Variable.',
       patch: { kind: 'substitute' },
     });
   }
-  return bot;
+  context.correspondence.alwaysSent = [...optional].map(({ name }) => name);
+  return {
+    ...bot,
+    variables: bot.variables.map((node) => (optional.has(node) ? { ...node, required: true } : node)),
+  };
 }
 
 export const passes: Adapter['passes'] = {
@@ -47,5 +54,5 @@ export const passes: Adapter['passes'] = {
     if (context.samePlatform) return bot;
     return separateReferences(markFunctionBounds(mapServiceCalls(bot, context), context), context);
   },
-  names: reportOptionalValues,
+  names: requireHostValues,
 };

@@ -93,7 +93,6 @@ function printPrompt(block: Statement[], context: RewriteContext): string | unde
 
 function writeVariable(node: Variable): WrittenVariable {
   const label = node.own?.type as string | undefined;
-  const optional = node.writers.includes('host') && !node.required;
   return {
     type: label ?? labelOfKind(node.type.kind),
     purpose: node.description ?? node.label,
@@ -101,12 +100,7 @@ function writeVariable(node: Variable): WrittenVariable {
     externallyInitialized: node.required || undefined,
     sandboxValue: node.sandbox,
     substituteValue: node.substitute,
-    comments: [
-      ...(node.comments ?? []),
-      ...(optional
-        ? ['The host used to set this. If it always has it, mark it as externally initialised.']
-        : []),
-    ],
+    comments: node.comments ?? [],
   };
 }
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import example from '../../../../examples/parcel-desk.knovvu.yaml?raw';
-import { code, codesOf, operation, read, say, talk } from '../__fixtures__/project.ts';
 import { knovvu } from '../index.ts';
+import { code, codesOf, operation, read, say, talk } from '../testing/project.ts';
 
 const CLEARED = [
   'LastUserInput',

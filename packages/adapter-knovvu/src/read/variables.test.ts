@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { code, codesOf, operation, read, say, talk } from '../__fixtures__/project.ts';
+import { code, codesOf, operation, read, say, talk } from '../testing/project.ts';
 
 const header = (value?: string) => ({
   activity: { channelData: value ? { SipInfo: { Headers: { 'X-Id': value } } } : {} },

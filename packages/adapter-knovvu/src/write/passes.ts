@@ -1,13 +1,18 @@
 import {
   type Adapter,
+  BLANK_PRINT,
   type Bot,
   dropLogs,
+  type ExpressionMapper,
+  literal,
   mapBodies,
+  mapExpression,
   mapOwnExpressions,
   mapStatements,
   type RewriteContext,
   type Statement,
   type TextHazards,
+  template,
   textSeparator,
 } from '@botferry/core';
 import { kindOf } from '../read/scope.ts';
@@ -47,12 +52,26 @@ function hideWhatIsNative(bot: Bot): Bot {
   return { ...bot, variables };
 }
 
+function mapRequestParts(bot: Bot, change: ExpressionMapper): Bot {
+  const inRequest = (node: Statement): Statement =>
+    node.kind === 'call' ? mapOwnExpressions(node, (root) => mapExpression(root, change)) : node;
+  return mapBodies(bot, (block) => mapStatements(block, inRequest));
+}
+
+/** A request's texts hold mentions like any other. Core would take them for code, so they pass its rewrites as lists of parts. */
+const asParts: ExpressionMapper = (node) =>
+  node.kind === 'template'
+    ? { kind: 'list', items: node.parts.map((part) => (typeof part === 'string' ? literal(part) : part)) }
+    : node;
+const asText: ExpressionMapper = (node) => (node.kind === 'list' ? template(node.items, BLANK_PRINT) : node);
+
 export const passes: Adapter['passes'] = {
-  start: (bot, context) => (context.samePlatform ? hideWhatIsNative(bot) : dropLogs(bot, context)),
+  start: (bot, context) =>
+    context.samePlatform ? mapRequestParts(hideWhatIsNative(bot), asParts) : dropLogs(bot, context),
   control: (bot, context) =>
     context.samePlatform ? bot : separateMentions(asRequests(bot, context), context),
   names(bot, context) {
-    if (context.samePlatform) return bot;
+    if (context.samePlatform) return mapRequestParts(bot, asText);
     const taken = takeHostValues(bot, context);
     return chooseKinds(arrangeMain(taken.bot, taken.intake, context), context);
   },

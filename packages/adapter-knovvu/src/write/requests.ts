@@ -9,11 +9,13 @@ import {
   declare,
   derivedFrom,
   type Expression,
+  type Literal,
   literal,
   mapBodies,
-  mapExpression,
+  mapOperands,
   mapOwnExpressions,
   mapStatements,
+  member,
   moveActionFields,
   type RewriteContext,
   type Statement,
@@ -36,21 +38,32 @@ function addressOf(action: Action): string {
 }
 
 /** Reads the answer from a variable. A declared output that the service leaves out is null. */
-function readingFrom(response: () => string, outputs: Set<unknown>, block: Statement[]): Statement[] {
-  const made = new Set<Expression>();
+function readingFrom(response: () => string, outputs: string[], block: Statement[]): Statement[] {
+  const isResult = (node: Expression): boolean => node.kind === 'given' && node.name === 'result';
+  const output = (name: string): Expression => ({
+    kind: 'coalesce',
+    left: member(variable(response()), name, 'optional'),
+    right: literal(null),
+  });
+  const declared = new Set<unknown>(outputs);
   const change = (node: Expression): Expression => {
-    if (node.kind === 'coalesce' && node.left.kind === 'coalesce' && made.has(node.left))
-      return { ...node, left: node.left.left };
-    let result: Expression = node;
-    if (node.kind === 'given' && node.name === 'result') result = variable(response());
-    else if (node.kind === 'member' && made.has(node.object) && node.object.kind === 'variable') {
-      if (node.key.kind === 'literal' && outputs.has(node.key.value))
-        result = { kind: 'coalesce', left: node, right: literal(null) };
+    if (isResult(node)) {
+      return outputs.length === 0
+        ? variable(response())
+        : { kind: 'record', fields: outputs.map((name) => ({ name, value: output(name) })) };
     }
-    if (result !== node) made.add(result);
-    return result;
+    if (node.kind === 'member' && isResult(node.object)) {
+      const isDeclared = node.key.kind === 'literal' && declared.has(node.key.value);
+      return isDeclared
+        ? output(String((node.key as Literal).value))
+        : { ...node, object: variable(response()), key: change(node.key) };
+    }
+    const changed = mapOperands(node, change);
+    if (changed.kind !== 'coalesce' || changed.left.kind !== 'coalesce' || changed === node) return changed;
+    const { left, right } = changed.left;
+    return right.kind === 'literal' && right.value === null ? { ...changed, left } : changed;
   };
-  return mapStatements(block, (node) => mapOwnExpressions(node, (root) => mapExpression(root, change)));
+  return mapStatements(block, (node) => mapOwnExpressions(node, change));
 }
 
 /**
@@ -87,7 +100,11 @@ export function asRequests(bot: Bot, context: RewriteContext): Bot {
       { name: 'url', value: literal(addressOf(action)) },
       { name: 'body', value: sends ? template([variable(request())], BLANK_PRINT) : literal('{}') },
     ];
-    const after = readingFrom(response, new Set(action.outputs.map(({ name }) => name)), call.then);
+    const after = readingFrom(
+      response,
+      action.outputs.map(({ name }) => name),
+      call.then,
+    );
     const then =
       after === call.then
         ? []

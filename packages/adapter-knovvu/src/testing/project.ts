@@ -1,4 +1,11 @@
-import { checkBot, loadProgram, playConversation, readBot, type ScenarioConversation, type Turn } from '@botferry/core';
+import {
+  checkBot,
+  loadProgram,
+  playConversation,
+  readBot,
+  type ScenarioConversation,
+  type Turn,
+} from '@botferry/core';
 import type { FlowNode, KnovvuDocument } from '../document.ts';
 import { knovvu } from '../index.ts';
 
@@ -27,7 +34,11 @@ export async function talk(
   const { bot, findings } = read(nodes, more);
   const error = findings.find(({ severity }) => severity === 'error');
   if (!bot || error) throw new Error(error?.message);
-  const script = { name: '', ...outside, turns: turns.map((turn) => (typeof turn === 'string' ? { user: turn } : turn)) };
+  const script = {
+    name: '',
+    ...outside,
+    turns: turns.map((turn) => (typeof turn === 'string' ? { user: turn } : turn)),
+  };
   const traces = await playConversation(await loadProgram(bot, knovvu), script);
   return traces.map(({ said, errors }) => [...said, ...errors.map(() => '!')].join('|'));
 }

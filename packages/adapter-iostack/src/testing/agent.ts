@@ -1,4 +1,12 @@
-import { checkBot, loadProgram, playConversation, readBot, type ScenarioConversation, type Trace, type Turn } from '@botferry/core';
+import {
+  checkBot,
+  loadProgram,
+  playConversation,
+  readBot,
+  type ScenarioConversation,
+  type Trace,
+  type Turn,
+} from '@botferry/core';
 import type { IOStackDocument } from '../document.ts';
 import { iostack } from '../index.ts';
 
