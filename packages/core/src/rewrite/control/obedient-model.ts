@@ -2,7 +2,7 @@ import type { ToolUse } from '../../convert/correspondence.ts';
 import type { Tool } from '../../model/statement.ts';
 import type { ModelView } from '../../runtime/world.ts';
 import type { Decision } from '../../scenario/scenario.ts';
-import { CLASSIFY, FORBID, isOwnPrompt, NEXT, REASONS, RELAY, STORE_MESSAGE } from './wording.ts';
+import { CLASSIFY, FORBID, isOwnPrompt, NEXT, REASONS, RELAY, RESULT, STORE_MESSAGE } from './wording.ts';
 
 /** What a real model would know from the conversation itself. */
 export interface Situation {
@@ -76,7 +76,9 @@ export function authoredView(view: ModelView): { prompt: string; tools: Tool[] }
   if (ordersIn(view)) return undefined;
   const lines = view.prompt.split('\n');
   const forbidden = new Set(lines.map(forbiddenBy));
-  const prompt = lines.filter((line) => forbiddenBy(line) === undefined).join('\n');
+  const prompt = lines
+    .filter((line) => forbiddenBy(line) === undefined && !line.trim().startsWith(RESULT))
+    .join('\n');
   const authored = (tool: Tool): boolean =>
     !forbidden.has(tool.name) && !OWN_REASONS.has(view.describe(tool).trim());
   return { prompt: prompt.trim(), tools: view.tools.filter(authored) };

@@ -1,4 +1,5 @@
 /** Moves out of a converse's `prepare` what the target cannot do there, and has it run again after each tool. */
+import { accessOf } from '../../analysis/access.ts';
 import { BLANK_PRINT, literal, template } from '../../model/build.ts';
 import type { Expression, Template } from '../../model/expression.ts';
 import type { Converse, Output, Statement, Tool } from '../../model/statement.ts';
@@ -92,9 +93,12 @@ export function needsHoisting({ prepare }: Converse, shop: Workshop): boolean {
 /** Splits `prepare` into what has to run before the converse, and what can stay in it. */
 function split(prepare: Statement[], shop: Workshop): { before: Statement[]; within: Statement[] } {
   const cut = prepare.findLastIndex((node) => !canPrepare(node, shop)) + 1;
-  const [first] = prepare;
-  const heading = isPrompt(first) && fixedText(first.text) !== undefined ? [first] : [];
-  const moved = prepare.slice(heading.length, cut);
+  const isFixed = (node: Statement): boolean => isPrompt(node) && accessOf(node.text).reads.size === 0;
+  const heading = prepare.slice(
+    0,
+    prepare.findIndex((node) => !isFixed(node)),
+  );
+  const moved = mergePrompts(prepare.slice(heading.length, cut));
   if (!hasKind(moved, 'prompt')) return { before: moved, within: [...heading, ...prepare.slice(cut)] };
 
   const built = shop.shared('prompt_text', TEXT, 'The part of the prompt that logic has built');
@@ -123,9 +127,7 @@ export function hoistPrepare(node: Converse, name: string, shop: Workshop): Stat
   const loops = node.stays && (hoists || shop.relayed || !model?.stays);
   if (!hoists && !loops) return [merges ? { ...node, prepare: mergePrompts(node.prepare) } : node];
 
-  const { before, within } = hoists
-    ? split(mergePrompts(node.prepare), shop)
-    : { before: [], within: node.prepare };
+  const { before, within } = hoists ? split(node.prepare, shop) : { before: [], within: node.prepare };
   const top = shop.stepName(`${name}_${hoists ? 'prompt' : 'talk'}`);
   const comingBack = (tool: Tool): Tool =>
     neverEnds(tool.body) ? tool : { ...tool, body: [...tool.body, goToStep(top)] };

@@ -18,6 +18,9 @@ export const NO_INSTRUCTIONS = 'Follow your instructions to the letter. Add noth
 
 export const FORBID = { before: 'Do not call ', after: ' now: it is not available.' };
 
+/** Opens a line that shows the model what a tool's action answered. */
+export const RESULT = 'Result of your call of ';
+
 /** Descriptions of introduced tools. */
 export const REASONS = {
   always: 'Always, as soon as any text that you were given has been sent.',

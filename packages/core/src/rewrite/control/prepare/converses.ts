@@ -1,16 +1,20 @@
 import type { Bot } from '../../../model/bot.ts';
 import { literal } from '../../../model/build.ts';
 import type { Converse, Statement, Tool } from '../../../model/statement.ts';
+import { mapShared } from '../../../model/walk-expression.ts';
+import { promptLine, relyOnObedience } from '../introduced.ts';
 import { hoistPrepare, needsHoisting } from '../prompts.ts';
-import { bookkeeping, botHasKind, IMPLIED, mapFlowStatements, usesGiven } from '../statements.ts';
+import { bookkeeping, botHasKind, IMPLIED, mapFlowStatements, setTo, usesGiven } from '../statements.ts';
 import { UNKNOWN, type Workshop } from '../workshop.ts';
 import {
   confirmByAsking,
   type Equipped,
   forgettingArguments,
+  showingOutputs,
   storeArguments,
   type Toolbox,
   testGuard,
+  toolResults,
 } from './tools.ts';
 
 function leaveToAPerson(node: Converse, { context }: Workshop): Statement {
@@ -61,12 +65,14 @@ function takesArgumentsItself({ body: [first, ...rest], parameters }: Tool): boo
   );
 }
 
+function isNative(tool: Tool, { control, context }: Workshop, hoists: boolean): boolean {
+  return control.style === 'turns' && !hoists && (context.samePlatform || takesArgumentsItself(tool));
+}
+
 function equip(original: Tool, box: Toolbox, hoists: boolean): Equipped {
   const { shop } = box;
   const tool = confirmByAsking(original, shop);
-  const native =
-    shop.control.style === 'turns' && !hoists && (shop.context.samePlatform || takesArgumentsItself(tool));
-  if (native) return { tool, before: [], prepare: [] };
+  if (isNative(tool, shop, hoists)) return { tool, before: [], prepare: [] };
   const equipped = testGuard(original, storeArguments(tool, box), box);
   return { ...equipped, tool: forgettingArguments(equipped) };
 }
@@ -84,9 +90,21 @@ function throughVariables(node: Converse, { context: { correspondence } }: Works
   return { ...node, tools, updates: [...updates] };
 }
 
-function lowerConverse(original: Converse, flow: string, box: Toolbox): Statement[] {
+function withOutputsShown(node: Converse, box: Toolbox): Converse {
+  const { shop } = box;
+  // A turn's tool that stays a plain call shows its outputs itself.
+  const shows = (tool: Tool): boolean => isNative(tool, shop, needsHoisting(node, shop));
+  const tools = mapShared(node.tools, (tool) => (shows(tool) ? tool : showingOutputs(tool, box)));
+  if (tools === node.tools) return node;
+  relyOnObedience(shop);
+  return { ...node, tools, prepare: [...node.prepare, promptLine(shop, toolResults(shop))] };
+}
+
+function lowerConverse(source: Converse, flow: string, box: Toolbox): Statement[] {
   const { shop } = box;
   const { model, style } = shop.control;
+  const original = withOutputsShown(source, box);
+  const forgotten = original === source ? [] : [setTo(toolResults(shop), '')];
   const equipped = original.tools.map((tool) => equip(tool, box, needsHoisting(original, shop)));
   let node: Converse = {
     ...original,
@@ -95,7 +113,7 @@ function lowerConverse(original: Converse, flow: string, box: Toolbox): Statemen
   };
   if (!model?.updates || needsHoisting(node, shop)) node = withUpdateTool(node, box);
   if (style === 'stages') node = throughVariables(node, shop);
-  return [...equipped.flatMap(({ before }) => before), ...hoistPrepare(node, flow, shop)];
+  return [...forgotten, ...equipped.flatMap(({ before }) => before), ...hoistPrepare(node, flow, shop)];
 }
 
 /** Puts the instructions at the head of each prompt, where the target has none that open them all. */
@@ -108,12 +126,11 @@ function inlineInstructions(bot: Bot, { control: { style } }: Workshop): Bot {
   const { instructions: shared = [], ...rest } = bot;
   const plain = !overridden && shared.every(({ kind }) => kind === 'prompt');
   if (style === 'turns' || (style === 'stages' && plain)) return bot;
-  const inlined = mapFlowStatements(rest, (node) => {
+  return mapFlowStatements(rest, (node) => {
     if (node.kind !== 'converse') return node;
     const { instructions = shared, ...own } = node;
     return { ...own, prepare: [...instructions, ...node.prepare] };
   });
-  return inlined;
 }
 
 export function lowerConverses(original: Bot, shop: Workshop): Bot {
@@ -123,7 +140,8 @@ export function lowerConverses(original: Bot, shop: Workshop): Bot {
   }
   if (!original.instructions && !botHasKind(original, 'converse')) return original;
   const variables = new Map(original.variables.map((node) => [node.name, node]));
-  const box: Toolbox = { shop, variables, holders: new Map() };
+  const actions = new Map(original.actions.map((node) => [node.name, node]));
+  const box: Toolbox = { shop, variables, actions, holders: new Map() };
   return mapFlowStatements(inlineInstructions(original, shop), (node, flow) =>
     node.kind === 'converse' ? lowerConverse(node, flow.name, box) : node,
   );

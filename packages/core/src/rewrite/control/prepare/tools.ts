@@ -1,12 +1,21 @@
 /** Gives a tool, by logic, what the target's tools lack: arguments, a guard, a confirmation. */
-import type { Variable } from '../../../model/bot.ts';
-import { declare, literal, local, not, variable } from '../../../model/build.ts';
+import type { Action, Variable } from '../../../model/bot.ts';
+import {
+  BLANK_PRINT,
+  builtIn,
+  declare,
+  literal,
+  local,
+  not,
+  template,
+  variable,
+} from '../../../model/build.ts';
 import type { Expression } from '../../../model/expression.ts';
 import type { Parameter, Statement, Tool } from '../../../model/statement.ts';
 import { promptLine, relyOnObedience } from '../introduced.ts';
 import { bookkeeping, clear, IMPLIED, neverEnds, replaceGiven, set, when } from '../statements.ts';
-import { FORBID, OBEDIENT_MODEL } from '../wording.ts';
-import { BOOLEAN, remembered, type Workshop } from '../workshop.ts';
+import { FORBID, OBEDIENT_MODEL, RESULT } from '../wording.ts';
+import { BOOLEAN, remembered, TEXT, type Workshop } from '../workshop.ts';
 
 /** A tool, with what has to run before its converse and at the end of its `prepare`. */
 export interface Equipped {
@@ -18,6 +27,7 @@ export interface Equipped {
 export interface Toolbox {
   shop: Workshop;
   variables: ReadonlyMap<string, Variable>;
+  actions: ReadonlyMap<string, Action>;
   /** Variables that tools of one name share wherever they stand. */
   holders: Map<string, Expression & { name: string }>;
 }
@@ -134,4 +144,39 @@ export function testGuard(original: Tool, equipped: Equipped, box: Toolbox): Equ
       ...copies.map(({ own, copy }) => set(copy, own)),
     ],
   };
+}
+
+/**
+ * The model reads the outputs of a tool that calls an action, unless they are hidden. Where a tool's body is only logic,
+ * they reach it through a line of the prompt.
+ */
+export function showingOutputs(tool: Tool, { shop, actions }: Toolbox): Tool {
+  const [call, ...rest] = tool.body;
+  if (call?.kind !== 'call' || neverEnds(tool.body)) return tool;
+  const shown =
+    actions.get(call.action)?.outputs.filter(({ hidden, sensitive }) => !hidden && !sensitive) ?? [];
+  if (shown.length === 0) return tool;
+  const fields = shown.map(({ name }) => ({
+    name,
+    value: shop.forms.member({ kind: 'given', name: 'result' }, name),
+  }));
+  const line = [
+    RESULT,
+    { kind: 'toolName', name: tool.name } as const,
+    ': ',
+    builtIn('toJson', { kind: 'record', fields }),
+    '\n',
+  ];
+  const results = toolResults(shop);
+  return {
+    ...tool,
+    body: [
+      { ...call, then: [set(results, template([results, ...line], BLANK_PRINT)), ...call.then] },
+      ...rest,
+    ],
+  };
+}
+
+export function toolResults(shop: Workshop): Expression {
+  return shop.shared('tool_results', TEXT, "What this turn's tools have answered, for the model to read");
 }

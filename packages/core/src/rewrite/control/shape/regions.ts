@@ -54,7 +54,8 @@ function nameRegions(list: Region[], graph: TurnGraph): void {
       head === graph.start && graph.resumptions.length === 0 ? (before.blocks[1] ?? converse) : undefined;
     const owner = graph.entries.get(head) ?? (starts && graph.entries.get(starts));
     const steps = [...new Set(blocks.flatMap(({ step }) => (step && !step.implied ? [step.name] : [])))];
-    const description = steps.length > 0 ? `${head.flow.name}: ${steps.slice(0, 8).join(', ')}` : undefined;
+    const description =
+      steps.length > 0 ? `${(owner ?? head.flow).name}: ${steps.slice(0, 8).join(', ')}` : undefined;
     if (owner) {
       const { main: _, ...flow } = owner;
       region.flow = {

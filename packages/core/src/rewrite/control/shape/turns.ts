@@ -32,7 +32,7 @@ import { buildTurnGraph, stops } from './turn-graph.ts';
 
 const STRAIGHT = new Set<Statement['kind']>(['set', 'call', 'if', 'fail', 'opaque', 'evaluate']);
 
-function fitsTool({ body, parameters }: Tool, { context }: Workshop): boolean {
+function fitsTool({ body, parameters }: Tool, helpers: ReadonlySet<string>, { context }: Workshop): boolean {
   const [first] = body;
   if (body.every(({ kind }) => kind === 'set')) return true;
   if (parameters.some(({ into }) => into !== undefined)) return false;
@@ -40,7 +40,8 @@ function fitsTool({ body, parameters }: Tool, { context }: Workshop): boolean {
     return true;
   const misfits = (node: Statement): boolean =>
     node.kind === 'goto' ? node.step !== undefined || !context.samePlatform : !STRAIGHT.has(node.kind);
-  return first?.kind === 'call' && !someStatement(body, misfits);
+  // The model would read a helper's outputs, which may hold what it must not see.
+  return first?.kind === 'call' && !helpers.has(first.action) && !someStatement(body, misfits);
 }
 
 function tidyBlock(block: Statement[], split: CallSplitter, shop: Workshop): Statement[] {
@@ -183,7 +184,10 @@ export function toTurns(original: Bot, opening: Statement[], shop: Workshop): Bo
   const bot = mapFlowStatements(original, (node, flow) =>
     node.kind === 'converse' ? hoistPrepare(node, flow.name, shop) : node,
   );
-  const graph = buildTurnGraph(bot, opening, shop, (tool) => fitsTool(tool, shop));
+  const helpers = new Set(
+    bot.actions.flatMap((action) => (action.function === undefined ? [] : [action.name])),
+  );
+  const graph = buildTurnGraph(bot, opening, shop, (tool) => fitsTool(tool, helpers, shop));
   const heads = new Set(
     graph.blocks.flatMap(({ exit }) => (exit.kind === 'converse' ? exit.tools.map(({ to }) => to) : [])),
   );
