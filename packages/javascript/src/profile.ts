@@ -1,5 +1,4 @@
-import type { Expression, NativeRules, Statement } from '@botferry/core';
-import { ECMASCRIPT_COMPUTE } from '@botferry/core';
+import type { NativeRules, Statement } from '@botferry/core';
 
 /** The rules of ECMAScript's operators, for the profile of a platform whose code is JavaScript. */
 export const JAVASCRIPT_RULES: Pick<NativeRules, 'truth' | 'arithmetic' | 'order' | 'equality' | 'member'> = {
@@ -9,8 +8,6 @@ export const JAVASCRIPT_RULES: Pick<NativeRules, 'truth' | 'arithmetic' | 'order
   equality: ['identical', 'coerce'],
   member: ['open', 'optional'],
 };
-
-export const JAVASCRIPT_EXPRESSIONS: Expression['kind'][] = ECMASCRIPT_COMPUTE.expressions;
 
 /** The statements that can stand inside a piece of code. */
 export const JAVASCRIPT_STATEMENTS: Statement['kind'][] = [

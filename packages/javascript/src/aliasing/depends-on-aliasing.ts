@@ -4,8 +4,10 @@ import {
   mapOwnExpressions,
   type Statement,
   someStatement,
+  type Type,
 } from '@botferry/core';
 import { isPlace } from '../forms.ts';
+import { comparands, comparesIdentity, overlap } from './identity.ts';
 import {
   changedBy,
   type Path,
@@ -34,6 +36,8 @@ export interface AliasOptions {
   inPlace?: ReadonlySet<Statement>;
   /** Storing into a variable copies. */
   copies?: boolean;
+  /** The declared type of a place. */
+  typeOf?(place: Expression): Type | undefined;
 }
 
 const MAX_PATH = 7;
@@ -49,9 +53,13 @@ function merge(into: State, from: State): State {
 }
 
 /** Whether the code could do something else if assignment shared objects. When in doubt, it could. */
-export function dependsOnAliasing(block: Statement[], { functions, inPlace, copies }: AliasOptions): boolean {
+export function dependsOnAliasing(
+  block: Statement[],
+  { functions, inPlace, copies, typeOf }: AliasOptions,
+): boolean {
   const changes = (body: Statement[]): boolean => someStatement(body, (one) => !!changedBy(one, inPlace));
-  if (!changes(block) && ![...functions.values()].some(({ body }) => changes(body))) return false;
+  const bodies = [block, ...[...functions.values()].map(({ body }) => body)];
+  if (!bodies.some((body) => changes(body) || comparesIdentity(body))) return false;
 
   let state: State = { pairs: new Map(), stale: new Map() };
   let frame = '';
@@ -60,6 +68,11 @@ export function dependsOnAliasing(block: Statement[], { functions, inPlace, copi
   let guarded = 0;
   const running = new Set<string>();
   const walked: Path[] = [];
+  /** Places that are known to hold a list or a record, and places that are compared with what may be themselves. */
+  const [structures, compared] = [new Map<string, Path>(), new Map<string, Path>()];
+  const note = (into: Map<string, Path>, paths: Path[]): void => {
+    for (const path of paths) into.set(path.join('\0'), path);
+  };
   /** The results of calls, which last until the end of their statement. */
   const results: string[] = [];
   /** Where the states go that jump: to the end of a loop, a function or a `try`. */
@@ -74,6 +87,14 @@ export function dependsOnAliasing(block: Statement[], { functions, inPlace, copi
       [a, b],
       [b, a],
     ]);
+
+  /** Every name of the object that a value is. */
+  const namesOf = (shares: Share[]): Path[] =>
+    shares.flatMap(({ at, from }) => {
+      if (at.length > 0) return [];
+      const twins = bothWays().filter(([one]) => startsWith(from, one));
+      return [from, ...twins.map(([one, twin]) => [...twin, ...from.slice(one.length)])];
+    });
 
   const bind = (target: Path, shares: Share[]): void => {
     const found: [Path, Path][] = [];
@@ -194,9 +215,22 @@ export function dependsOnAliasing(block: Statement[], { functions, inPlace, copi
         ? under('*', node.operation === 'map' ? made : elements)
         : [];
     }
+    const sides = comparands(node)?.map(visit);
+    if (sides) {
+      const [left = [], right = []] = sides;
+      const names = namesOf(right);
+      if (overlap(namesOf(node.kind === 'builtIn' ? partOf(left, '*') : left), names)) note(compared, names);
+      return [];
+    }
     if (!isPlace(node)) return sharesOf(node, visit, frame);
     visitKeys(node);
     const shares = [{ at: [], from: pathOfPlace(node, frame) }];
+    const type = typeOf?.(node);
+    if (type?.kind === 'record') note(structures, namesOf(shares));
+    if (type?.of?.kind === 'record') note(structures, namesOf(partOf(shares, '*')));
+    const path = pathOfPlace(node, frame);
+    if (path.length > 1 && path.at(-1) !== '*')
+      note(structures, namesOf([{ at: [], from: path.slice(0, -1) }]));
     read(shares);
     return shares;
   };
@@ -213,6 +247,7 @@ export function dependsOnAliasing(block: Statement[], { functions, inPlace, copi
         change(changed);
       }
       const target = pathOfPlace(node.target, frame);
+      if (node.kind === 'set' && /^(list|record)$/.test(node.value.kind)) note(structures, [target]);
       const moved = shares.filter(({ from }) => !inPlace?.has(node) || !startsWith(from, target));
       if (inPlace?.has(node)) bind([...target, '*'], partOf(moved, '*'));
       else bind(node.kind === 'editList' ? [...target, '*'] : target, shares);
@@ -274,7 +309,7 @@ export function dependsOnAliasing(block: Statement[], { functions, inPlace, copi
   const run = (body: Statement[]): void => body.forEach(step);
   try {
     run(block);
-    return false;
+    return overlap([...compared.values()], [...structures.values()]);
   } catch (error) {
     if (error === OBSERVED) return true;
     throw error;

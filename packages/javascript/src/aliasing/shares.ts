@@ -9,7 +9,7 @@ export interface Share {
   from: Path;
 }
 
-const KEEPS_ELEMENTS = /^(slice|concat|reverse|elements)$/;
+const KEEPS_ELEMENTS = /^(slice|concat|reverse|elements|sortBy)$/;
 
 export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.length <= path.length && prefix.every((key, index) => fits(key, path[index]));

@@ -6,15 +6,15 @@ import {
   literal,
   local,
   member,
-  type Over,
   parsePattern,
   type Statement,
   truthy,
 } from '@botferry/core';
 import type { AnyNode, CallExpression, MemberExpression } from 'acorn';
-import { arithmetic, order, textOf, toText } from '../forms.ts';
+import { arithmetic, isUnset, order, textOf, toText } from '../forms.ts';
 import { FUNCTIONS, METHODS } from '../methods.ts';
 import { STANDARD_NAMES } from '../syntax/names.ts';
+import { liftOver, liftReduction, liftSorted } from './callbacks.ts';
 import {
   holdsDate,
   isDate,
@@ -25,7 +25,7 @@ import {
   parseDate,
 } from './dates.ts';
 import { lift, liftArguments, liftList } from './expression.ts';
-import { applyFunction, functionOf, liftCallback, liftReduction } from './functions.ts';
+import { applyFunction, functionOf } from './functions.ts';
 import { constantValue, isFree, type Piece, positionOf, unliftable } from './piece.ts';
 import { elementsOf, fixedKey, freePath, kindIn, repeatable } from './references.ts';
 
@@ -81,16 +81,6 @@ function liftPatternMethod(
   return call(name, [lift(piece, object), ...given.map(literal), ...liftArguments(piece, args.slice(1))]);
 }
 
-function liftOver(
-  piece: Piece,
-  operation: Over['operation'],
-  list: Expression,
-  callback: AnyNode,
-): Expression {
-  const { item, body } = liftCallback(piece, callback);
-  return { kind: 'over', operation, list, item, body: operation === 'map' ? body : truthy(body, 'scalar') };
-}
-
 function liftMethod(piece: Piece, callee: MemberExpression, nodes: AnyNode[]): Expression {
   const method = fixedKey(callee) ?? unliftable('the name of a method is computed');
   if (isDate(piece, callee.object)) return liftDateGetter(liftNumeric(piece, callee.object), method);
@@ -99,8 +89,10 @@ function liftMethod(piece: Piece, callee: MemberExpression, nodes: AnyNode[]): E
   const object = lift(piece, callee.object);
   if (isDateGetter(method) && holdsDate(piece, object)) return liftDateGetter(parseDate(object), method);
   const [callback, start] = nodes;
-  if (/^(map|filter|find|some|every)$/.test(method) && callback && !start)
-    return liftOver(piece, method as Over['operation'], object, callback);
+  if (/^(map|filter|find|findIndex|some|every)$/.test(method) && callback && !start)
+    return liftOver(piece, method, object, callback);
+  if (method === 'toSorted' || (method === 'sort' && isFreshList(object)))
+    return liftSorted(piece, uncopied(object), callback);
   if (method === 'reduce' && callback && start) return liftReduction(piece, object, callback, start);
 
   const args = liftArguments(piece, nodes);
@@ -113,11 +105,8 @@ function liftMethod(piece: Piece, callee: MemberExpression, nodes: AnyNode[]): E
   if (method === 'toString' && !first)
     return toText(kindIn(piece, object) ? object : builtIn('required', object));
   if (method === 'hasOwnProperty' && first) return builtIn('has', object, first);
-  if (method === 'toReversed' || (method === 'reverse' && isFreshList(object))) {
-    const copied =
-      object.kind === 'builtIn' && object.name === 'slice' && (callee.object as CallExpression).arguments;
-    return builtIn('reverse', copied && copied.length === 0 ? (object.args[0] as Expression) : object);
-  }
+  if (method === 'toReversed' || (method === 'reverse' && isFreshList(object)))
+    return builtIn('reverse', uncopied(object));
   if (method === 'pop' && isFreshList(object)) return member(builtIn('reverse', object), 0, 'open');
   if (method === 'at' && first?.kind === 'literal' && Number.isInteger(first.value))
     return elementAt(object, first.value as number);
@@ -132,11 +121,17 @@ function elementAt(object: Expression, index: number): Expression {
   return member(object, arithmetic('-', size, literal(-index)), 'open');
 }
 
+/** The list that a bare `slice()` copies. */
+function uncopied(value: Expression): Expression {
+  const copies = value.kind === 'builtIn' && value.name === 'slice' && value.args.slice(1).every(isUnset);
+  return copies ? (value.args[0] as Expression) : value;
+}
+
 /** A list that nothing else can see, so that changing it is as good as making another. */
 function isFreshList(value: Expression): boolean {
   if (value.kind === 'over') return value.operation !== 'find';
   if (value.kind === 'builtIn')
-    return /^(split|splitPattern|slice|concat|elements|keys|match)$/.test(value.name);
+    return /^(split|splitPattern|slice|concat|elements|keys|match|sortBy|reverse)$/.test(value.name);
   return value.kind === 'list';
 }
 

@@ -14,10 +14,11 @@ import {
 import type * as Js from 'acorn';
 import { arithmetic, isNullish, isPlace } from '../forms.ts';
 import { isFunction } from '../syntax/scopes.ts';
+import { liftForEach, liftSorted } from './callbacks.ts';
 import { liftDialectCall, patternOf } from './calls.ts';
 import { isDate, liftDateSetter, liftNumeric, liftStored } from './dates.ts';
 import { lift, liftArguments, liftBinary, liftList, liftTest } from './expression.ts';
-import { functionOf, inlineFunction, liftForEach } from './functions.ts';
+import { functionOf, inlineFunction } from './functions.ts';
 import { constantValue, type Piece, unliftable } from './piece.ts';
 import { fixedKey, kindIn, liftPlace, liftReference, repeatable } from './references.ts';
 import { discard, implied, withoutReturns } from './returns.ts';
@@ -107,7 +108,7 @@ function liftListEdit(
 ): Statement[] | undefined {
   const method = fixedKey(callee) ?? '';
   const dotNet = piece.dialect.collections && /^(Add|Insert|RemoveAt|Clear)$/.test(method);
-  if (!dotNet && !/^(push|unshift|pop|shift|splice|reverse)$/.test(method)) return undefined;
+  if (!dotNet && !/^(push|unshift|pop|shift|splice|reverse|sort)$/.test(method)) return undefined;
   // The list must exist, so its parents are read, not made.
   const target = liftReference(piece, callee.object, 'read');
   if (!isPlace(target)) return undefined;
@@ -124,6 +125,7 @@ function liftListEdit(
     piece.inPlace.add(statement);
     return [statement];
   };
+  if (method === 'sort') return replace(liftSorted(piece, list(), nodes[0]));
   const onlyList = (): Expression => builtIn('reverse', builtIn('reverse', list()));
   if (
     nodes.some(({ type }) => type === 'SpreadElement') ||

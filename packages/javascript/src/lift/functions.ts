@@ -1,8 +1,6 @@
 import { assign, type Expression, literal, local, type Statement } from '@botferry/core';
 import type { AnyNode, Function as FunctionNode } from 'acorn';
-import { STANDARD_NAMES } from '../syntax/names.ts';
 import { type Declaration, isFunction } from '../syntax/scopes.ts';
-import { callStandard } from './calls.ts';
 import { liftStored } from './dates.ts';
 import { lift } from './expression.ts';
 import {
@@ -16,8 +14,7 @@ import {
   unliftable,
   useLocal,
 } from './piece.ts';
-import { freePath } from './references.ts';
-import { discard, implied, withoutReturns } from './returns.ts';
+import { implied } from './returns.ts';
 import { liftBlock } from './statements.ts';
 
 export type Callable = AnyNode & FunctionNode;
@@ -29,7 +26,7 @@ export function functionOf(piece: Piece, node: AnyNode): Callable | undefined {
   return value.async || value.generator ? unliftable('a function is asynchronous') : value;
 }
 
-function parametersOf(piece: Piece, node: Callable): string[] {
+export function parametersOf(piece: Piece, node: Callable): string[] {
   return node.params.map((parameter) => {
     const declaration = parameter.type === 'Identifier' && piece.scopes.of.get(parameter);
     if (!declaration) return unliftable('a parameter is more than a name');
@@ -52,7 +49,7 @@ export function liftResult(piece: Piece, node: AnyNode): Expression {
   return outermost ? liftStored(piece, node) : lift(piece, node);
 }
 
-function inFrame<T>(piece: Piece, frame: Frame, work: () => T): T {
+export function inFrame<T>(piece: Piece, frame: Frame, work: () => T): T {
   const outer = { frame: piece.frame, kinds: piece.kinds };
   piece.frame = frame;
   piece.kinds = new Map();
@@ -61,7 +58,7 @@ function inFrame<T>(piece: Piece, frame: Frame, work: () => T): T {
   return result;
 }
 
-function addFunction(
+export function addFunction(
   piece: Piece,
   node: AnyNode,
   name: string,
@@ -95,7 +92,7 @@ function liftFunction(piece: Piece, node: Callable, wish: string): LiftedFunctio
   return lifted;
 }
 
-function capturedValues(piece: Piece, captures: Set<Declaration>): Expression[] {
+export function capturedValues(piece: Piece, captures: Set<Declaration>): Expression[] {
   return [...captures].map((declaration) => {
     const { start, end } = declaration.owner;
     const inside = [...piece.frame.owners].some((owner) => owner.start >= start && owner.end <= end);
@@ -113,37 +110,6 @@ export function applyFunction(piece: Piece, node: Callable, args: Expression[], 
   if (args.length > lifted.parameters) unliftable('a function is given more than it takes');
   const own = Array.from({ length: lifted.parameters }, (_, index) => args[index] ?? literal());
   return { kind: 'apply', name: lifted.name, args: [...own, ...capturedValues(piece, lifted.captures)] };
-}
-
-/** The result of a function that does nothing but return it. */
-export function soleResult(node: Callable): AnyNode | undefined {
-  if (node.body.type !== 'BlockStatement') return node.body;
-  const [only, more] = node.body.body;
-  return only?.type === 'ReturnStatement' && !more ? (only.argument ?? undefined) : undefined;
-}
-
-/** A callback of one element, as an expression over a local. */
-export function liftCallback(piece: Piece, callback: AnyNode): { item: string; body: Expression } {
-  const called = functionOf(piece, callback);
-  const result = called && called === callback && called.params.length === 1 ? soleResult(called) : undefined;
-  if (called && result) {
-    piece.frame.owners.add(called);
-    return { item: parametersOf(piece, called)[0] as string, body: lift(piece, result) };
-  }
-  const item = piece.freshLocal('item');
-  if (called && called.params.length < 2)
-    return {
-      item,
-      body: applyFunction(
-        piece,
-        called,
-        called.params.map(() => local(item)),
-        callback,
-      ),
-    };
-  const name = freePath(piece, callback)?.join('.') ?? '';
-  if (!STANDARD_NAMES.has(name) || name === 'parseInt') unliftable('a callback takes more than the element');
-  return { item, body: callStandard(piece, name, [local(item)]) };
 }
 
 /** Takes a function's locals into the running frame, and gives its parameters and body. */
@@ -175,65 +141,6 @@ export function resetHoisted(piece: Piece, owner: AnyNode, work: () => Statement
   return [...resets, ...body];
 }
 
-function isLocal(node: Expression, name: string): boolean {
+export function isLocal(node: Expression, name: string): boolean {
   return node.kind === 'local' && node.name === name;
-}
-
-export function liftForEach(piece: Piece, list: Expression, callback: AnyNode): Statement {
-  const called = functionOf(piece, callback);
-  if (!called || called !== callback) {
-    const { item, body } = liftCallback(piece, callback);
-    return { kind: 'each', list, item, body: discard(body) };
-  }
-  const { parameters, body } = inlineFunction(piece, asCommand(called));
-  const [item = piece.freshLocal('item'), index, more] = parameters;
-  if (more) unliftable('a callback takes the whole list');
-  const plain = withoutReturns(body, discard) ?? unliftable('a callback returns from deep inside');
-  return { kind: 'each', list, item, ...(index && { index }), body: plain };
-}
-
-/** Makes the value of a short arrow function, which nothing takes, a statement. */
-function asCommand(node: Callable): Callable {
-  const { body } = node;
-  if (body.type === 'BlockStatement') return node;
-  const { start, end } = body;
-  node.body = {
-    type: 'BlockStatement',
-    start,
-    end,
-    body: [{ type: 'ExpressionStatement', start, end, expression: body }],
-  };
-  return node;
-}
-
-/** `reduce` becomes a function with a loop. */
-export function liftReduction(piece: Piece, list: Expression, callback: AnyNode, start: AnyNode): Expression {
-  const called = functionOf(piece, callback);
-  if (called !== callback || !called) return unliftable('a reduction names its function');
-  const args = [list, lift(piece, start)];
-  const name = piece.nameFunction('reduce');
-  const captures = new Set<Declaration>();
-  inFrame(piece, { owners: new Set(), captures }, () => {
-    const { parameters, body } = inlineFunction(piece, called);
-    const [total, item, index, more] = parameters;
-    if (!total || !item || more) return unliftable('a reduction takes too few or too many parameters');
-    const items = piece.freshLocal('items');
-    const step = withoutReturns(body, (value) =>
-      isLocal(value, total) ? [] : [assign(local(total), value)],
-    );
-    if (!step) return unliftable('a callback returns from deep inside');
-    const at = positionOf(piece, called);
-    const loop: Statement = {
-      kind: 'each',
-      list: local(items),
-      item,
-      ...(index && { index }),
-      body: step,
-      at,
-    };
-    const passed = [...captures].map((declaration) => localName(piece, declaration));
-    const result: Statement = { kind: 'return', value: local(total), at, implied: true };
-    return addFunction(piece, called, name, [items, total, ...passed], [loop, result]);
-  });
-  return { kind: 'apply', name, args: [...args, ...capturedValues(piece, captures)] };
 }

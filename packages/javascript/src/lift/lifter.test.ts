@@ -44,6 +44,11 @@ new Date('2031-02-03').getUTCDay(), new Date().toISOString(), new Date('2031-03-
 
 const PROGRAMS = [
   'a += b; b++; record.inner.n *= 2; --list[0].n; out = a = 4',
+  "a = a + ' ' + b + 1; b = b + 1 + 'x'; out = `${out}, ${a}${b}`",
+  'list.sort((x, y) => y.n - x.n); out = [[3, 10, 2].sort(), list.slice().sort((x, y) => x.n - y.n)]',
+  "out = [list.map((x, i) => i + '. ' + x.n + a), list.filter((x, i) => { if (i > a) return; return x }), list.findIndex((x) => x.n > a)]",
+  'out = [list.some((x, i) => i > a), list.every((x, i) => i < a), list.find((x, i) => i == a)]',
+  "const words = String(a).split(''); out = words.filter((word, i) => words.indexOf(word) === i && word !== words[0])",
   'a ??= 1; b ||= 2; a &&= b; a && (out = 1); b ? (out = 2) : (a = 3)',
   'let sum = 0; for (let i = 0; i < 5; i++) { if (i == 1) continue; if (i > a) break; sum += i; } out = sum',
   'out = 0; for (let i = 0; i < 2; i++) out++; for (let i = 5; i > 2; i -= 2) out += i',
@@ -84,7 +89,10 @@ const SCRIPTS = [
   'out = record; record.name = a',
   'out = [...new Set([a, a, 1])].length; let shadow = { out }; b = shadow',
   'let n = 0; const next = () => ++n; next(); out = next()',
-  'out = list.map((x) => x.n).sort((x, y) => y - x)',
+  'out = list.map((x) => x.n).sort((x, y) => (x < y ? 1 : -1))',
+  'const x = list.find((one) => one.n == 5); out = list.indexOf(x)',
+  'const x = list[0]; out = list.filter((one) => one !== x && one.n)',
+  'const x = {}; const all = [x]; out = all.includes(x)',
   'out = /(a)\\1/.test(a) | 4',
   'out = x; let x = 1',
   'const x = 1; x = 2; out = x',

@@ -126,9 +126,14 @@ export function createLifter(dialect: Dialect): Lifter {
     try {
       const result = job.lift(piece);
       const own = new Map(piece.functions.map((one) => [one.name, one]));
-      const options = { functions: own, inPlace: piece.inPlace, copies: dialect.copies };
+      const options = {
+        functions: own,
+        inPlace: piece.inPlace,
+        copies: dialect.copies,
+        typeOf: dialect.typeOf?.bind(dialect),
+      };
       if (dependsOnAliasing(job.statementsOf(result), options))
-        unliftable('an object is changed while two names hold it');
+        unliftable('an object is changed or compared while two names hold it');
       for (const [node, comments] of piece.functionComments) {
         const described = own.get(piece.lifted.get(node)?.name ?? '');
         if (described && comments.length > 0)

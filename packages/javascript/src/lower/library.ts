@@ -39,6 +39,11 @@ function $highest(values) {
   return values.slice(1).reduce((best, value) => ($scalarOrder(value, best) > 0 ? value : best), values[0]);
 }
 
+function $sortedBy(list, ranks) {
+  const order = Object.keys(list).sort((left, right) => ranks[left] - ranks[right]);
+  return order.map((key) => list[key]);
+}
+
 function $onlyNumber(value) {
   if (typeof value !== 'number' || Number.isNaN(value)) throw new Error('A number is needed.');
   return value;
@@ -124,7 +129,8 @@ function $strictMember(value, key) {
   if ($isRecord(value)) {
     if (Object.prototype.hasOwnProperty.call(value, key)) return value[key];
   } else if ((Array.isArray(value) || typeof value === 'string') && Number.isInteger(key)) {
-    if (key >= -value.length && key < value.length) return value[key < 0 ? key + value.length : key];
+    const items = [...value];
+    if (key >= -items.length && key < items.length) return items[key < 0 ? key + items.length : key];
   }
   throw new Error('There is no such field or element.');
 }

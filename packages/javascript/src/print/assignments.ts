@@ -2,12 +2,13 @@ import {
   type Assign,
   assign,
   type Clear,
+  ECMASCRIPT_PRINT,
   type EditList,
   type Expression,
   literal,
   local,
-  rootOf,
   someExpression,
+  template,
 } from '@botferry/core';
 import { pathOfPlace } from '../aliasing/shares.ts';
 import { evidentKind, identical, isPlace, isUnset } from '../forms.ts';
@@ -16,6 +17,7 @@ import { unshared } from './copies.ts';
 import { print, printKey } from './expression.ts';
 import { noteAssigned, type Writer, write, writeSimple } from './lines.ts';
 import { assignedLocal } from './locals.ts';
+import { missingParents, notePresent } from './parents.ts';
 
 /** A place as it is written to. */
 export function printPlace(output: Output, place: Expression): string {
@@ -26,19 +28,29 @@ export function printPlace(output: Output, place: Expression): string {
     : print(output, place);
 }
 
-/** The parents that writing to a place has to make, from the root down, each with its empty value. */
-function missingParents(output: Output, place: Expression): [Expression, string][] {
-  if (place.kind !== 'member' || (output.dialect.createsParents && rootOf(place).kind === 'variable'))
-    return [];
-  const above = missingParents(output, place.object);
-  if (place.rule === 'open' || place.rule === 'strict') return above;
-  return [...above, [place.object, evidentKind(place.key) === 'number' ? '[]' : '{}']];
+/** The operands of a chain of `+`, or the parts of a template. */
+function joinedParts(output: Output, node: Expression): Expression[] {
+  if (output.lowering.lower(node) !== node) return [node];
+  if (node.kind === 'template')
+    return node.parts.map((part) => (typeof part === 'string' ? literal(part) : part));
+  if (node.kind !== 'arithmetic' || node.operator !== '+') return [node];
+  // A template makes text of its first part, which a sum would not.
+  return node.left.kind === 'template' ? [node] : [...joinedParts(output, node.left), node.right];
 }
 
 /** An assignment as an expression. */
 export function printUpdate(output: Output, { target, value }: Assign, counts = false): string {
   const place = printPlace(output, target);
   const stored = unshared(output, value, pathOfPlace(target));
+  const [start, ...added] = joinedParts(output, stored);
+  if (
+    start &&
+    added[0] &&
+    evidentKind(added[0]) === 'text' &&
+    isPlace(start) &&
+    print(output, start) === place
+  )
+    return `${place} += ${print(output, template(added, ECMASCRIPT_PRINT))}`;
   if (stored.kind === 'arithmetic' && stored.rule === 'coerce' && stored.operator !== '**') {
     const { operator, left, right } = stored;
     const converts = left.kind === 'builtIn' && left.name === 'toNumber';
@@ -56,6 +68,7 @@ export function printUpdate(output: Output, { target, value }: Assign, counts = 
 export function writeAssign(writer: Writer, node: Assign): void {
   const { output } = writer;
   const name = assignedLocal(node);
+  if (node.value.kind === 'record' && node.target.kind !== 'member') notePresent(writer, node.target);
   if (name !== undefined && !writer.declared.has(name)) {
     const text = isUnset(node.value)
       ? `let ${print(output, node.target)}`
@@ -65,7 +78,7 @@ export function writeAssign(writer: Writer, node: Assign): void {
     return;
   }
   if (name !== undefined) noteAssigned(writer, name);
-  const parents = missingParents(output, node.target);
+  const parents = missingParents(writer, node.target);
   let { value } = node;
   const root = pathOfPlace(node.target)[0];
   const isHarmless = (part: Expression): boolean =>
@@ -83,6 +96,7 @@ export function writeAssign(writer: Writer, node: Assign): void {
   if (guarded) write(writer, `if (${print(output, identical(value, literal(), '!='))}) {`);
   for (const [parent, empty] of parents) {
     if (parent.kind === 'local') noteAssigned(writer, parent.name);
+    if (!guarded) notePresent(writer, parent);
     const place = printPlace(output, parent);
     writeSimple(inner, `if (${place} == null) ${place} = ${empty}`);
   }

@@ -1,5 +1,5 @@
-import type { BuiltIn, Expression } from '@botferry/core';
-import { textOf } from '../forms.ts';
+import { type BuiltIn, type Expression, local, mapExpression } from '@botferry/core';
+import { arithmetic, textOf } from '../forms.ts';
 import { helper } from '../lower/lower.ts';
 import { DATE_PARTS, FUNCTIONS, METHODS } from '../methods.ts';
 import { type Code, isCollection, Level, type Output, tight } from './code.ts';
@@ -30,6 +30,28 @@ function beforeText(output: Output, node: Expression): Expression {
   return typeof only === 'object' && !more ? only : node;
 }
 
+function printSorted(output: Output, list: Expression, ranks: Expression): Code {
+  const isKeyed =
+    ranks.kind === 'over' && ranks.operation === 'map' && print(output, ranks.list) === print(output, list);
+  if (!isKeyed) return printCode(output, helper('sortedBy', list, ranks));
+  const { item, body } = ranks;
+  const copy = `${printObject(output, list)}.slice()`;
+  if (body.kind === 'template' && beforeText(output, body).kind === 'local') return tight(`${copy}.sort()`);
+  const falls = body.kind === 'negate';
+  const key = falls
+    ? body.value
+    : body.kind === 'builtIn' && body.name === 'toNumber'
+      ? (body.args[0] as Expression)
+      : body;
+  const sides = ['left', 'right'].map((wish) => local(output.body.freshLocal(wish)));
+  const keys = sides.map((side) =>
+    mapExpression(key, (node) => (node.kind === 'local' && node.name === item ? side : node)),
+  );
+  const [minuend, subtrahend] = (falls ? keys.toReversed() : keys) as [Expression, Expression];
+  const parameters = sides.map((side) => print(output, side)).join(', ');
+  return tight(`${copy}.sort((${parameters}) => ${print(output, arithmetic('-', minuend, subtrahend))})`);
+}
+
 export function printBuiltIn(output: Output, node: BuiltIn): Code {
   const { name, args } = node;
   const [first = { kind: 'literal' }, ...rest] = args;
@@ -45,6 +67,8 @@ export function printBuiltIn(output: Output, node: BuiltIn): Code {
       return tight(
         `${object()}${first.kind === 'builtIn' && first.name === 'split' ? '' : '.slice()'}.reverse()`,
       );
+    case 'sortBy':
+      return printSorted(output, first, rest[0] ?? first);
     case 'concat':
       return tight(`${object()}.concat(${print(output, rest[0] ?? { kind: 'literal' })})`);
     case 'has':

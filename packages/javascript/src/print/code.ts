@@ -38,6 +38,8 @@ export interface Output {
   escapes: RegExp[];
   /** Whether the bot changes the object at a variable's path, or one inside it. */
   isChanged(path: Path): boolean;
+  /** The variables that evaluating it may assign. */
+  writtenBy(value: Expression): Iterable<string>;
   mayBeUnset(value: Expression): boolean;
   /** Whether a local or a function may not have the name. */
   isTaken(name: string): boolean;

@@ -1,4 +1,12 @@
-import { type Expression, isRecord, type Json, literal, type Member, type Template } from '@botferry/core';
+import {
+  type Expression,
+  isRecord,
+  type Json,
+  literal,
+  type Member,
+  type Template,
+  template,
+} from '@botferry/core';
 import { evidentKind, isUnset, textOf } from '../forms.ts';
 import { helper } from '../lower/lower.ts';
 import { isIdentifier } from '../syntax/names.ts';
@@ -93,8 +101,13 @@ function printLiteral(output: Output, value: Json | undefined): Code {
   return { text, level: text.startsWith('-') ? Level.unary : Level.call };
 }
 
-function printTemplate(output: Output, { parts }: Template): Code {
-  const values = parts.map((part) => (typeof part === 'string' ? literal(part) : part));
+function printTemplate(output: Output, { parts, rule }: Template): Code {
+  const fixed = parts.map((part) => {
+    const own =
+      typeof part === 'object' && part.kind === 'toolName' && output.dialect.expression?.(part, () => '');
+    return typeof part === 'string' ? part : (textOf(typeof own === 'object' ? own : part) ?? part);
+  });
+  const values = template(fixed, rule).parts.map((part) => (typeof part === 'string' ? literal(part) : part));
   const [first, second] = values;
   if (!first) return tight("''");
   const isText = [first, second].some((value) => value && evidentKind(value) === 'text');

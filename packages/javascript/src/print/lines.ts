@@ -1,3 +1,4 @@
+import type { Path } from '../aliasing/shares.ts';
 import type { Output } from './code.ts';
 
 /** A line, which is an object so that a `const` can still become a `let`. */
@@ -12,6 +13,8 @@ export interface Writer {
   depth: number;
   /** The locals in scope, each with the line that declares it. */
   declared: Map<string, Line | undefined>;
+  /** Places that are known to hold a list or a record here. */
+  present: Map<string, Path>;
 }
 
 export function write(writer: Writer, text: string): Line {

@@ -97,6 +97,16 @@ describe('a model does the same when printed', () => {
     expect(lift(printed).kept).toBeUndefined();
   });
 
+  it('and makes a parent once, until it could be gone', () => {
+    const body = [
+      assign(deep(a), literal(1)),
+      assign(deep(a), literal(2)),
+      assign(member(a, 'inner', 'open'), b),
+      assign(deep(a), literal(3)),
+    ];
+    expect(print(botOf(body)).match(/if \(\S+/g)).toEqual(['if (a', 'if (a.inner', 'if (a.inner']);
+  });
+
   it('and copies nothing that is never changed', () => {
     expect(print(botOf([assign(out, record)]))).toBe('out = record;');
   });

@@ -1,4 +1,5 @@
 import {
+  accessOf,
   assign,
   type Bot,
   type BotFunction,
@@ -138,6 +139,7 @@ export function createPrinter(bot: Bot, dialect: PrintDialect): Printer {
       lowering,
       isChanged,
       mayBeUnset,
+      writtenBy: (value) => accessOf(value, bot).writes,
       isTaken,
       restricted: !!options.restricted,
       wraps: false,

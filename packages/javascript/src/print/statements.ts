@@ -6,10 +6,11 @@ import { type Line, scoped, type Writer, write, writeComments, writeSimple } fro
 import { indent } from './literals.ts';
 import { assignedLocal, exposedLocals } from './locals.ts';
 import { stepOf, writeEach, writeWhile } from './loops.ts';
+import { forgetParents } from './parents.ts';
 
 export function writeNested(writer: Writer, block: Statement[]): void {
   writer.depth++;
-  scoped(writer, () => writeBlock(writer, block));
+  scoped(writer, () => writeBlock({ ...writer, present: new Map(writer.present) }, block));
   writer.depth--;
 }
 
@@ -81,11 +82,13 @@ export function writeBlock(writer: Writer, block: Statement[]): void {
   for (let index = 0; index < block.length; index++) {
     const node = block[index] as Statement;
     const name = assignedLocal(node) ?? '';
+    forgetParents(writer, node);
     writeComments(writer, node.comments);
     const own = output.dialect.statement?.(node, (value) => print(output, value));
     if (own) for (const line of own) write(writer, line);
     else if (loopsOnly[index] && !writer.declared.has(name) && !isReadLater(block, index + 2, name)) {
       const loop = block[++index] as While;
+      forgetParents(writer, loop);
       writeComments(writer, loop.comments);
       writeWhile(writer, loop, node as Assign);
     } else writeStatement(writer, node);
@@ -103,6 +106,7 @@ export function printBlock(output: Output, block: Statement[], given: string[]):
     output,
     lines: [],
     depth: 0,
+    present: new Map(),
     declared: new Map(given.map((name) => [name, undefined])),
   };
   const hoisted = [...exposedLocals(block)].filter((name) => !writer.declared.has(name));

@@ -25,7 +25,6 @@ export function supportMembers(absentIsNull: boolean): Map<string, SupportMember
     .replace("'ISO_DATE'", () => quote(ISO_DATE.source))
     .replace('WHITE_SPACE', quote(WHITE_SPACE).slice(1, -1))
     .replace('BACKTICK', '`')
-    .replace('MISSING', absentIsNull ? 'null' : 'UNSET')
     .replace(/MEMBER(\(.*\));/g, absentIsNull ? 'orNull$1;' : '$1;');
   const members = new Map<string, SupportMember>();
   for (const text of source.split('\n\n')) {

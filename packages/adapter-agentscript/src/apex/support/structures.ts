@@ -11,20 +11,19 @@ private static Integer indexFor(Object key) {
 }
 
 public static Object get(Object holder, Object key) {
-    return find(required(holder), key);
+    return isList(required(holder)) || isText(holder) ? lookUp(holder, key) : find(holder, key);
 }
 
 /** Like get, but a missing holder has nothing in it. */
 public static Object find(Object holder, Object key) {
-    if (isMap(holder)) {
-        Map<String, Object> entries = (Map<String, Object>) holder;
-        if (entries.containsKey(toText(key))) return MEMBER(entries.get(toText(key)));
-    } else if (isList(holder) || isText(holder)) {
-        Integer index = indexFor(key);
-        if (isSame(key, 'length')) return size(holder);
-        if (index >= 0 && isLess(index, size(holder))) return isText(holder) ? (Object) charAt(holder, index) : MEMBER(onlyList(holder)[index]);
-    }
-    return MISSING;
+    return MEMBER(lookUp(holder, key));
+}
+
+private static Object lookUp(Object holder, Object key) {
+    if (isAbsent(holder) || !has(holder, key)) return UNSET;
+    if (isMap(holder)) return ((Map<String, Object>) holder).get(toText(key));
+    if (isSame(key, 'length')) return size(holder);
+    return isText(holder) ? (Object) charAt(holder, key) : onlyList(holder)[indexFor(key)];
 }
 
 /** A copy in which the key holds the value. An unset value removes a record's key. */
@@ -143,6 +142,20 @@ public static Object concat(Object value, Object more) {
 public static List<Object> reverse(Object value) {
     List<Object> items = new List<Object>();
     for (Integer index = onlyList(value).size() - 1; index >= 0; index--) items.add(onlyList(value)[index]);
+    return items;
+}
+
+/** Stable, unlike Apex's own sort, and by one rank for each element. */
+public static List<Object> sortBy(Object value, Object ranks) {
+    List<Object> items = new List<Object>();
+    List<Object> placed = new List<Object>();
+    for (Integer index = 0; index < onlyList(value).size(); index++) {
+        Object rank = get(onlyList(ranks), index);
+        Integer position = index;
+        while (position > 0 && isLess(rank, placed[position - 1])) position--;
+        items = insertAt(items, position, onlyList(value)[index]);
+        placed = insertAt(placed, position, rank);
+    }
     return items;
 }
 

@@ -1,3 +1,4 @@
+import { compare } from '../operators.ts';
 import { isAbsent, isRecord, own, type Value } from '../value.ts';
 import {
   asNumber,
@@ -55,6 +56,15 @@ function joinItems(items: Value[], separator: string): string {
   return texts.join(separator);
 }
 
+/** Stable. `ranks` holds a number or a text for each element. */
+function sortBy(list: Value[], ranks: Value[]): Value[] {
+  const before = (left: number, right: number): number =>
+    Number(compare('<', ranks[left], ranks[right], 'coerce'));
+  return [...list.keys()]
+    .sort((left, right) => before(right, left) - before(left, right))
+    .map((index) => list[index]);
+}
+
 function keys([value]: Value[]): string[] {
   if (isAbsent(value)) throw unfit('keys', 'a value', value);
   return Object.keys(value);
@@ -108,5 +118,10 @@ export const listFunctions = (): Library => ({
     run: ([list, by]) => joinItems(list as Value[], by === undefined ? ',' : asText(by)),
   },
   reverse: { parameters: ['list'], returns: 'list', run: ([list]) => (list as Value[]).toReversed() },
+  sortBy: {
+    parameters: ['list', 'list'],
+    returns: 'list',
+    run: ([list, keys]) => sortBy(list as Value[], keys as Value[]),
+  },
   isList: { parameters: ['unknown'], returns: 'boolean', run: ([value]) => Array.isArray(value) },
 });

@@ -1,0 +1,48 @@
+import {
+  type Expression,
+  mapOwnExpressions,
+  rootOf,
+  type Statement,
+  someExpression,
+  visitStatements,
+} from '@botferry/core';
+import { type Path, pathOfPlace, startsWith } from '../aliasing/shares.ts';
+import { evidentKind } from '../forms.ts';
+import type { Writer } from './lines.ts';
+
+/* Writing below a variable makes its missing parents in the model. In JavaScript each needs a line, but only once. */
+
+const keyOf = (path: Path): string => path.join('\0');
+
+/** The parents that writing to a place has to make, from the root down, each with its empty value. */
+export function missingParents(writer: Writer, place: Expression): [Expression, string][] {
+  if (place.kind !== 'member' || (writer.output.dialect.createsParents && rootOf(place).kind === 'variable'))
+    return [];
+  const above = missingParents(writer, place.object);
+  const exists =
+    place.rule === 'open' || place.rule === 'strict' || writer.present.has(keyOf(pathOfPlace(place.object)));
+  return exists ? above : [...above, [place.object, evidentKind(place.key) === 'number' ? '[]' : '{}']];
+}
+
+export function notePresent(writer: Writer, place: Expression): void {
+  const path = pathOfPlace(place);
+  if (!path.includes('*')) writer.present.set(keyOf(path), path);
+}
+
+/** Forgets the parents that a statement, or one inside it, could take away. */
+export function forgetParents({ present, output }: Writer, root: Statement): void {
+  const forget = (prefix: Path): void => {
+    for (const [key, path] of present) if (startsWith(path, prefix)) present.delete(key);
+  };
+  if (present.size === 0) return;
+  visitStatements([root], (statement) => {
+    if (statement.kind === 'each') forget([`l:${statement.item}`]);
+    mapOwnExpressions(statement, (value, use) => {
+      if (use === 'place' && statement.kind !== 'editList') forget(pathOfPlace(value));
+      if (someExpression(value, ({ kind }) => kind === 'script')) present.clear();
+      else if (someExpression(value, ({ kind }) => kind === 'apply'))
+        for (const name of output.writtenBy(value)) forget([`v:${name}`]);
+      return value;
+    });
+  });
+}
