@@ -50,6 +50,7 @@ export const profile: Profile = {
     builtIns: {
       lastMessage: { name: 'user_input', writable: false },
     },
+    boundRead: 'start',
     boundRoles: { conversationId: 'MessagingSession.Id' },
     privacy: [],
   },

@@ -72,12 +72,7 @@ function settleTool(settling: Settling, written: Tool): Tool {
     description && fixedText(description) === undefined
       ? fixDescription(context, written, description)
       : written;
-  const raised = {
-    ...tool,
-    body: tool.body.map((statement) =>
-      statement.kind === 'fail' ? failing(settling, statement, statement.message) : statement,
-    ),
-  };
+  const raised = { ...tool, body: tool.body.map((statement) => asFailure(settling, statement) ?? statement) };
   const form = formOf(raised);
   if (form?.kind === 'acts') {
     return { ...tool, body: [{ ...form.call, then: settleBlock(settling, form.after, 'procedure') }] };
@@ -123,9 +118,16 @@ function failing(
   return assign(variable(name), value, { id, at, comments, origins, implied });
 }
 
+function asFailure(settling: Settling, statement: Statement): Statement | undefined {
+  if (statement.kind === 'fail') return failing(settling, statement, statement.message);
+  const isManual = statement.kind === 'evaluate' && statement.value.kind === 'unsupported';
+  return isManual ? failing(settling, statement, statement.value) : undefined;
+}
+
 function settleBlock(settling: Settling, block: Statement[], place: Place, insideIf = false): Statement[] {
   return block.map((statement): Statement => {
-    if (statement.kind === 'fail') return failing(settling, statement, statement.message);
+    const failure = asFailure(settling, statement);
+    if (failure) return failure;
     if (statement.kind === 'opaque' || (statement.kind === 'set' && statement.target.kind === 'variable'))
       return statement;
     if (place !== 'callback') {
