@@ -14,7 +14,7 @@ import {
 } from '@botferry/core';
 import { filesOf, type IndexEntry, percent, plural, REPORT_FILE, renderIndex } from '@botferry/report';
 import { createRegistry } from '../adapters.ts';
-import { type FoundBot, findBots } from '../input/find-bots.ts';
+import { type FoundBot, findBots, MAPPED_FOLDER } from '../input/find-bots.ts';
 import { sha256 } from '../output/hash.ts';
 import { writeBot } from '../output/write-bot.ts';
 import { writeIndex } from '../output/write-index.ts';
@@ -47,7 +47,7 @@ async function write(
   force: boolean,
 ): Promise<{ out: string; files: string[] }> {
   const mapped = source.exported
-    ? source.files.map(({ path, text }) => ({ path: `mapped/${path}`, text }))
+    ? source.files.map(({ path, text }) => ({ path: MAPPED_FOLDER + path, text }))
     : [];
   const files = [...filesOf(migration), ...mapped];
   const manifest = await manifestOf(

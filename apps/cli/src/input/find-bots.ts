@@ -18,6 +18,9 @@ import type { Registry } from '../adapters.ts';
 import { UsageError } from '../usage-error.ts';
 import { type FileSet, openInput, readFolder } from './file-set.ts';
 
+/** Where a converted folder keeps the document that a mapping made. That is its source, not its result. */
+export const MAPPED_FOLDER = 'mapped/';
+
 export interface InputOptions {
   from?: string;
   map?: string;
@@ -86,7 +89,10 @@ async function findConverted(
     read: () => ({ findings: faults }),
   });
   if (!manifest) return failed(findings);
-  const bots = detect({ ...set, files: inside }, [await registry.get(manifest.target)]);
+  const mapped = folder === '.' ? MAPPED_FOLDER : `${folder}/${MAPPED_FOLDER}`;
+  const bots = detect({ ...set, files: inside.filter(({ path }) => !path.startsWith(mapped)) }, [
+    await registry.get(manifest.target),
+  ]);
   const written = new Set(manifest.files.map(({ path }) => (folder === '.' ? path : `${folder}/${path}`)));
   const bot = bots.find(({ files }) => files.some(({ path }) => written.has(path))) ?? bots[0];
   if (!bot)

@@ -32,6 +32,11 @@ test.each([
   ['type-mismatch', city(), [set('city', 7), say('city')]],
   ['type-mismatch', city(), [set('city', 'Oslo'), { kind: 'say', text: sum }]],
   ['type-mismatch', [declare('n', NUMBER, { coerces: true })], [set('n', 'many'), say('n')]],
+  [
+    'sensitive-in-prompt',
+    [...city({ sensitive: true, writers: ['host'] }), declare('copy', TEXT)],
+    [assign(variable('copy'), variable('city')), { ...say('copy'), kind: 'prompt' }],
+  ],
   ['unreachable', [], [step('A', { kind: 'return' }), step('B', { kind: 'goto', step: 'B' })]],
   ['missing-translation', [], [{ kind: 'say', text: localized }], { languages: ['en', 'ro'] }],
 ])('finds %s, and nothing else', (code, variables, body, more) => {
@@ -55,6 +60,11 @@ test.each([
     'a numeral stored in a slot that converts it',
     [declare('n', NUMBER, { coerces: true })],
     [set('n', '7'), say('n')],
+  ],
+  [
+    'a masked variable in a prompt',
+    city({ substitute: 'Zorvel', writers: ['host'] }),
+    [{ ...say('city'), kind: 'prompt' }],
   ],
   ['a value that the host supplies', city({ writers: ['host'] }), [say('city')]],
   [

@@ -2,13 +2,14 @@ import type { Adapter } from '../adapter.ts';
 import type { Finding } from '../finding.ts';
 import type { Bot } from '../model/bot.ts';
 import { checkEarlyReads } from './early-reads.ts';
+import { checkPrivacy } from './privacy.ts';
 import { checkReachability } from './reachability.ts';
 import { checkReferences } from './references.ts';
 import { surveyBot } from './survey.ts';
 import { checkTypes } from './types.ts';
 import { checkUsage } from './usage.ts';
 
-const RULES = [checkReferences, checkUsage, checkEarlyReads, checkTypes, checkReachability];
+const RULES = [checkReferences, checkUsage, checkEarlyReads, checkTypes, checkPrivacy, checkReachability];
 
 export function byPosition(a: Finding, b: Finding): number {
   return a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1;
