@@ -1,4 +1,4 @@
-import type { Lifetime, Role } from './model/bot.ts';
+import type { Binding, Lifetime, Role } from './model/bot.ts';
 import type { Arithmetic, Expression } from './model/expression.ts';
 import type { TypeKind } from './model/node.ts';
 import type {
@@ -66,6 +66,10 @@ export interface VariableProfile {
   sources: ('initial' | 'fallback' | 'computed' | 'bound')[];
   /** A regular expression that a binding's path must match. Any other binding becomes a variable that the host sets. */
   boundPaths?: string;
+  /** The one moment at which the platform reads a binding, if it has only one. */
+  boundRead?: Binding['read'];
+  /** The host sends data and not variables. The adapter's own pass binds them, and says what the host has to send. */
+  hostSendsData?: boolean;
   /** A regular expression that each text in an initial value must match. If set, a list or record there holds no null. */
   initialText?: string;
   /** A conversation can refuse to start without a value from the host. */
@@ -76,8 +80,6 @@ export interface VariableProfile {
   /** For a role that has no built-in: the path of the host's data that a variable is bound to instead. */
   boundRoles?: Partial<Record<Role, string>>;
   privacy: ('sensitive' | 'substitute')[];
-  /** Plain variables hold only passing text, so any other that is no record or list of them becomes a field of this one. */
-  gatherInto?: string;
 }
 
 /** What the platform can work out by itself. */

@@ -8,7 +8,7 @@ import { flowEffects } from './flow-effects.ts';
 import { functionKey, infer, returnKey, split } from './infer-expression.ts';
 import { coercesAt, declaredTypeOf, failureKey, memberShape, sourceKey } from './infer-places.ts';
 import { INSTRUCTIONS, inferBlock, leave, receiveMessage } from './infer-statement.ts';
-import { ANY, joinShapes, Kind, NEVER, present, type Shape, UNSET } from './shape.ts';
+import { ANY, joinShapes, Kind, NEVER, present, type Shape, swapKind, UNSET } from './shape.ts';
 import {
   deadFacts,
   entryFacts,
@@ -67,12 +67,16 @@ function startingShape(node: Variable, walk: Walk): Shape {
   if (node.role === 'language' && !node.bound && walk.bot.languages.length > 0) return { kinds: Kind.words };
   if (node.role && !node.bound && untyped)
     return { kinds: (ROLE_KINDS[node.role] ?? Kind.text) | Kind.absent };
-  if (node.required) return present(declared);
+
   if (node.role || node.bound) return declared;
-  // A host that sends a value sends one of the type. A scalar that nothing writes yet is treated alike, so that its code stays sound when someone does.
+  // A scalar may hold any value of its type, so that the code stays sound when its maintainer stores another.
   const scalar =
     !untyped && node.type.kind !== 'record' && node.type.kind !== 'list' && !node.type.perLanguage;
-  const sent = node.writers.includes('host') || scalar ? present(declared) : NEVER;
+  const sent = node.writers.includes('host')
+    ? swapKind(declared, Kind.unset, Kind.null)
+    : scalar
+      ? present(declared)
+      : NEVER;
   return node.initial ? sent : joinShapes(sent, UNSET);
 }
 

@@ -91,7 +91,10 @@ function levelOfNode(tracing: Tracing, node: Expression): number {
         node.key.kind === 'literal'
           ? tracing.keys.has(String(node.key.value))
           : mayBe(inferTypes(tracing.bot).of(node.object), Kind.record);
-      return isSecret ? WHOLE : isStructure() ? PARTS : CLEAN;
+      const declared = inferTypes(tracing.bot).declaredType(node)?.kind ?? 'unknown';
+      const mayHaveFields =
+        (declared === 'unknown' || declared === 'record' || declared === 'list') && isStructure();
+      return isSecret ? WHOLE : mayHaveFields ? PARTS : CLEAN;
     }
     case 'record':
       for (const [index, { name }] of node.fields.entries())

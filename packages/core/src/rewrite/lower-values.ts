@@ -7,7 +7,13 @@ import { guardUnsetReads, makeStoresExplicit, simplifyExpressions } from './coer
 import { closeFunctions, inlineFunctions } from './helpers/functions.ts';
 import { makeHelpers } from './helpers/helper-actions.ts';
 import { promoteLocals } from './helpers/locals.ts';
-import { branchMessages, guardsAsStatements, plainExpressions } from './helpers/plain-forms.ts';
+import {
+  branchMessages,
+  countThroughLists,
+  guardsAsStatements,
+  hoistConstants,
+  plainExpressions,
+} from './helpers/plain-forms.ts';
 import { spillValues } from './helpers/spill.ts';
 import { fitTypes } from './helpers/types.ts';
 import { encodeAsJson } from './records/json-text.ts';
@@ -22,6 +28,7 @@ export const lowerCoercions: Rewrite = (bot, context) =>
     makeStoresExplicit,
     guardUnsetReads,
     inlineFunctions,
+    countThroughLists,
     simplifyExpressions,
     lowerCatches,
     coerceOperators,
@@ -37,6 +44,7 @@ export const lowerHelpers: Rewrite = (bot, context) =>
     spillValues,
     branchMessages,
     makeHelpers,
+    hoistConstants,
     fitTypes,
   ]);
 

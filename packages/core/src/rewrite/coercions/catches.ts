@@ -1,4 +1,5 @@
 /** Takes out each `try` that is idle, and does without those that the target cannot have. */
+
 import { onlyComputes } from '../../analysis/access.ts';
 import { type Inference, inferTypes } from '../../analysis/infer.ts';
 import type { Rewrite } from '../../convert/context.ts';
@@ -6,6 +7,7 @@ import type { Bot } from '../../model/bot.ts';
 import { assign, literal, not, originsOf } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { CallAction, Statement, Try } from '../../model/statement.ts';
+import { someExpression } from '../../model/walk-expression.ts';
 import {
   mapBlocks,
   mapBodies,
@@ -15,6 +17,7 @@ import {
   visitBotStatements,
   visitStatements,
 } from '../../model/walk-statement.ts';
+import type { Profile } from '../../profile.ts';
 import {
   closeDraft,
   copyOf,
@@ -30,6 +33,7 @@ import { subjectOf } from '../expressions.ts';
 import { given, readsGiven } from '../given.ts';
 import { expandBlock } from '../helpers/script.ts';
 import { extractFrom } from '../linearize.ts';
+import { hasBuiltIn } from './candidates.ts';
 import { declareOutputs, failOnReport, reportFailures, withError } from './failing-actions.ts';
 import { safeForm } from './safe-form.ts';
 
@@ -249,6 +253,31 @@ function withFlag(catching: Catching, node: Try): Statement[] {
   ];
 }
 
+/** Whether the statement goes into a helper whatever its operands are. A `try` costs nothing there. */
+function needsHelper(node: Statement, profile: Profile): boolean {
+  const { expressions, operators } = profile.compute;
+  const isForeign = (part: Expression): boolean => {
+    if (part.kind === 'builtIn')
+      return (
+        part.name !== 'required' &&
+        part.name !== 'fail' &&
+        part.name !== 'size' &&
+        !hasBuiltIn(profile, part.name)
+      );
+    if (part.kind === 'arithmetic') return !operators.includes(part.operator);
+    if (part.kind === 'member') return part.object.kind !== 'given';
+    return ['apply', 'over', 'convert', 'local'].includes(part.kind) && !expressions.includes(part.kind);
+  };
+  let found = false;
+  visitStatements([node], (each) =>
+    mapOwnExpressions(each, (root) => {
+      found ||= someExpression(root, isForeign);
+      return root;
+    }),
+  );
+  return found;
+}
+
 function lowerTry(catching: Catching, node: Try): Statement[] {
   const { draft } = catching;
   const { context } = draft;
@@ -271,6 +300,7 @@ function lowerTry(catching: Catching, node: Try): Statement[] {
       patch: { kind: 'substitute', failure: { ...context.source.failure, unrecorded: true } },
     });
   }
+  if (canCatch(catching, node) && needsHelper(node, context.profile)) return [node];
   const branch = asBranch(catching, node);
   if (branch || canCatch(catching, node)) return branch ?? [node];
   if (isCatchable(catching, node.body)) return withFlag(catching, node);

@@ -1,7 +1,7 @@
 import { inferTypes } from '../../analysis/infer.ts';
 import { typeTestOf } from '../../analysis/infer-expression.ts';
 import { isOnly, Kind } from '../../analysis/shape.ts';
-import type { Rewrite } from '../../convert/context.ts';
+import type { Rewrite, RewriteContext } from '../../convert/context.ts';
 import { BLANK_PRINT, literal, template } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { Node } from '../../model/node.ts';
@@ -12,7 +12,6 @@ import {
   mapStatements,
   type OwnedMapper,
 } from '../../model/walk-statement.ts';
-import type { Profile } from '../../profile.ts';
 import { nativeForms } from '../native-forms.ts';
 import { isOperator } from './candidates.ts';
 import { type Coercion, shapeOf, sharpened } from './coercion.ts';
@@ -71,8 +70,14 @@ function coerceText(coercion: Coercion, node: Expression): Expression {
 }
 
 /** Where only the language model speaks, a message is joined into a variable first. */
-export const isJoinedText = (owner: Node, { text }: Profile): boolean =>
-  text.relayed === true && 'kind' in owner && (owner.kind === 'say' || owner.kind === 'ask');
+export const isJoinedText = (
+  owner: Node,
+  { profile, samePlatform }: Pick<RewriteContext, 'profile' | 'samePlatform'>,
+): boolean =>
+  profile.text.relayed === true &&
+  !samePlatform &&
+  'kind' in owner &&
+  (owner.kind === 'say' || owner.kind === 'ask');
 
 function coerceMessage(coercion: Coercion, node: Expression): Expression {
   const isText = isOnly(shapeOf(coercion, node), Kind.text);
@@ -98,7 +103,7 @@ export const coerceOperators: Rewrite = (bot, context) => {
     const isUnset = expression.kind === 'literal' && expression.value === undefined;
     if (isUnset && profile.rules.absentIsNull) return literal(null);
     if (use !== 'text' || ('kind' in owner && owner.kind === 'fail')) return coerce(coercion, expression);
-    return isJoinedText(owner, profile)
+    return isJoinedText(owner, context)
       ? coerceMessage(coercion, expression)
       : coerceText(coercion, expression);
   };

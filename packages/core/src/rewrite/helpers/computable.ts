@@ -5,6 +5,7 @@ import type { Value } from '../../expression/value.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { Statement } from '../../model/statement.ts';
 import { mapBlocks, mapOwnExpressions } from '../../model/walk-statement.ts';
+import type { Profile } from '../../profile.ts';
 import { hasBuiltIn, isOperator, nativeRulesFor } from '../coercions/candidates.ts';
 import { samePrint } from '../coercions/templates.ts';
 import { operandsOf } from '../expressions.ts';
@@ -22,12 +23,15 @@ export interface Means {
 const ALWAYS = new Set<Expression['kind']>(['variable', 'given', 'toolName', 'unsupported']);
 const LISTED = new Set<Statement['kind']>(['clear', 'editList', 'evaluate', 'while', 'each']);
 
-export function holdsNull(value: Value): boolean {
-  return (
-    typeof value === 'object' &&
-    value !== null &&
-    Object.values(value).some((part) => part === null || holdsNull(part))
-  );
+/** Whether the platform takes the value as a variable's first one. */
+export function canBeInitial(root: Value, { variables: { initialText } }: Profile): boolean {
+  if (initialText === undefined) return true;
+  const pattern = new RegExp(initialText);
+  const fits = (value: Value): boolean =>
+    typeof value === 'object' && value !== null
+      ? Object.entries(value).every(([key, part]) => part !== null && pattern.test(key) && fits(part))
+      : typeof value !== 'string' || pattern.test(value);
+  return fits(root);
 }
 
 export function meansOf(
@@ -45,7 +49,7 @@ export function meansOf(
       if (compute.functions !== 'helpers') return true;
       return node.value === undefined
         ? !rules.absentIsNull
-        : !(variables.initialText && holdsNull(node.value));
+        : typeof node.value !== 'object' || canBeInitial(node.value, profile);
     }
     if (node.kind === 'convert' && compute.emulates) return true;
     if (node.kind === 'coalesce' && !kinds.has('coalesce')) return false;

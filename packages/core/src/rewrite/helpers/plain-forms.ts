@@ -1,15 +1,31 @@
 /** Spells with the target's own few forms what a richer language has a word for. */
+import { typeOfShape } from '../../analysis/declared-types.ts';
+import { inferTypes } from '../../analysis/infer.ts';
+import { isOnly, Kind, shapeOfValue } from '../../analysis/shape.ts';
 import type { Rewrite } from '../../convert/context.ts';
-import { assign, conditional, literal } from '../../model/build.ts';
+import { assign, builtIn, conditional, literal, local, member } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { Node } from '../../model/node.ts';
 import type { Statement } from '../../model/statement.ts';
-import { mapOperands, mapShared, someExpression, withChanges } from '../../model/walk-expression.ts';
-import { mapBlocks, mapBotExpressions } from '../../model/walk-statement.ts';
+import {
+  mapExpression,
+  mapOperands,
+  mapShared,
+  someExpression,
+  withChanges,
+} from '../../model/walk-expression.ts';
+import {
+  mapBlocks,
+  mapBotExpressions,
+  mapOwnExpressions,
+  mapStatements,
+  someStatement,
+} from '../../model/walk-statement.ts';
 import { hasBuiltIn } from '../coercions/candidates.ts';
-import { closeDraft, copyOf, type Draft, openDraft, serving, when } from '../draft.ts';
-import { asConstant, isCall, isRepeatable, negated, subjectOf } from '../expressions.ts';
+import { closeDraft, copyOf, type Draft, introduceOnce, namer, openDraft, serving, when } from '../draft.ts';
+import { asConstant, failure, isCall, isRepeatable, negated, subjectOf, treeKey } from '../expressions.ts';
 import { extractFrom, linearizer } from '../linearize.ts';
+import { localNames } from './helper-function.ts';
 import { expandBlock, mapScript } from './script.ts';
 
 const isFailingBranch = (node: Expression): boolean =>
@@ -118,4 +134,61 @@ export const branchMessages: Rewrite = (bot, context) => {
         flows: mapShared(bot.flows, (flow) => withChanges(flow, { body: lower(flow.body) })),
       })
     : bot;
+};
+
+/** Where a list or a record can only be written as a first value, code copies it from a variable that keeps it. */
+export const hoistConstants: Rewrite = (bot, context) => {
+  if (context.profile.variables.records !== 'whole') return bot;
+  const draft = openDraft(context);
+  const hoist = (node: Expression): Expression => {
+    if (node.kind !== 'literal' || typeof node.value !== 'object' || node.value === null) return node;
+    const kind = Array.isArray(node.value) ? 'list' : 'record';
+    const wish = `${Object.keys(node.value).length === 0 ? 'empty' : 'constant'}_${kind}`;
+    return introduceOnce(draft, treeKey(node), wish, typeOfShape(shapeOfValue(node.value)), {
+      initial: node,
+      writers: [],
+      description: 'Never changes',
+    });
+  };
+  const change = (node: Statement): Statement =>
+    mapOwnExpressions(node, (root) => mapExpression(root, hoist));
+  return closeDraft(
+    mapScript(bot, context, (block) => mapStatements(block, change)),
+    draft,
+  );
+};
+
+/** Walks a list by its index, where the platform has `while` alone. */
+export const countThroughLists: Rewrite = (bot, context) => {
+  const { functions, statements } = context.profile.compute;
+  if (functions === 'helpers' || statements.includes('each')) return bot;
+  const { forms } = openDraft(context);
+  return mapScript(bot, context, (block) => {
+    if (!someStatement(block, ({ kind }) => kind === 'each')) return block;
+    const fresh = namer(localNames(block));
+    return mapStatements(block, (node) => {
+      if (node.kind !== 'each') return node;
+      const { kind: _, list, item, index, body, ...rest } = node;
+      const [items, position] = [fresh(`${item}_list`), fresh(`${item}_index`)];
+      const set = (name: string, value: Expression): Statement => assign(local(name), value, serving(node));
+      const isList = conditional(
+        builtIn('isList', local(items)),
+        local(items),
+        failure('Only a list can be walked through.'),
+      );
+      const taken = [
+        set(item, member(local(items), local(position), 'optional')),
+        ...(index === undefined ? [] : [set(index, local(position))]),
+      ];
+      const condition = { implied: true, when: forms.less(local(position), builtIn('length', local(items))) };
+      const advance = [set(position, forms.add(local(position), literal(1)))];
+      const check = isOnly(inferTypes(bot).of(list), Kind.list) ? [] : [set(items, isList)];
+      return [
+        set(items, list),
+        ...check,
+        set(position, literal(0)),
+        { ...rest, kind: 'while', condition, body: [...taken, ...body], advance },
+      ];
+    });
+  });
 };

@@ -119,7 +119,7 @@ function extractor(spilling: Spilling): Extractor {
   return (root, before, use, owner) => {
     const kind = 'kind' in owner ? owner.kind : undefined;
     if (use === 'place') return root;
-    if (use === 'text' && kind !== 'fail' && !isJoinedText(owner, profile))
+    if (use === 'text' && kind !== 'fail' && !isJoinedText(owner, spilling.draft.context))
       return kind === 'log' && profile.compute.functions === 'code' && profile.text.embeds === 'expression'
         ? root
         : spillText(spilling, root, before, owner);

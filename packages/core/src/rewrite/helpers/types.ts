@@ -83,7 +83,7 @@ export function inputShapes(bot: Bot, inference: Inference): Map<string, Shape> 
 
 export const fitTypes: Rewrite = (bot, context) => {
   const profile = context.profile.variables;
-  const isOwn = (node: Variable): boolean => context.samePlatform && !node.implied;
+  const isOwn = (node: Variable): boolean => context.samePlatform && node.id !== undefined;
   if (context.samePlatform && bot.variables.every(isOwn)) return bot;
   const inference = inferTypes(bot);
   const variables = mapShared(bot.variables, (node) => {

@@ -70,7 +70,8 @@ function returnsToStart(bot: Bot): boolean {
 
 /** Whether the built-in holds the value for just as long as the source's variable did. */
 function lastsAlike(roles: Roles, node: Variable, { lifetime = 'conversation' }: BuiltInVariable): boolean {
-  if (lifetime === node.lifetime || node.implied) return true;
+  if (lifetime === node.lifetime || (node.id === undefined && EVERY_MESSAGE.includes(node.role as Role)))
+    return true;
   if (!EVERY_MESSAGE.includes(node.role as Role)) return false;
   const hasEvents = roles.bot.flows.some(({ triggers }) => triggers.some(({ on }) => on === 'event'));
   const lifetimes = [lifetime, node.lifetime];
@@ -116,7 +117,7 @@ function fromHost(roles: Roles, node: Variable, role: Role): Variable {
       builtIn: undefined,
       writers: [],
       type: { kind: 'text' },
-      bound: { path, read: 'message' },
+      bound: { path, read: context.profile.variables.boundRead ?? 'message' },
     };
   }
   const isLasting = node.lifetime === 'conversation' || node.lifetime === 'user' || role === 'language';
@@ -233,7 +234,7 @@ function lowerBoundRole(roles: Roles, node: Variable, role: Role): Variable {
 
 export const lowerRoles: Rewrite = (bot, context) => {
   const isForeign = (node: Variable): boolean =>
-    (!!node.role || !!node.builtIn) && !(context.samePlatform && !node.implied);
+    (!!node.role || !!node.builtIn) && !(context.samePlatform && node.id !== undefined);
   if (!bot.variables.some(isForeign)) return bot;
   const uses = usesOf(bot);
   const kept = bot.variables.filter((node) => node.builtIn && !isForeign(node));

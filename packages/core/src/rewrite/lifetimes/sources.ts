@@ -4,7 +4,7 @@ import { Kind, mayBe } from '../../analysis/shape.ts';
 import type { Rewrite, RewriteContext } from '../../convert/context.ts';
 import { moveVariables } from '../../convert/relink.ts';
 import { finding } from '../../finding.ts';
-import type { Bot, Variable } from '../../model/bot.ts';
+import type { Binding, Bot, Variable } from '../../model/bot.ts';
 import { assign, literal, rootOf, variable } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { Statement } from '../../model/statement.ts';
@@ -185,25 +185,26 @@ export const lowerFallbacks: Rewrite = (bot, context) => {
 };
 
 export const lowerBindings: Rewrite = (bot, context) => {
-  const { sources, boundPaths } = context.profile.variables;
+  const { sources, boundPaths, boundRead, hostSendsData } = context.profile.variables;
   if (context.samePlatform) return bot;
-  const isNative = (path: string): boolean =>
-    sources.includes('bound') && new RegExp(boundPaths ?? '').test(path);
+  const isNative = ({ path, read }: Binding): boolean =>
+    sources.includes('bound') && read === (boundRead ?? read) && new RegExp(boundPaths ?? '').test(path);
   const variables = mapShared(bot.variables, (node): Variable => {
     const { bound } = node;
-    if (!bound || isNative(bound.path)) return node;
+    if (!bound || isNative(bound)) return node;
     context.correspondence.host.push({ source: { binding: bound }, target: { variable: [node.name] } });
     const moment = bound.read === 'start' ? 'when a conversation starts' : 'with every message';
     const message = `${node.name} came from the host's ${bound.path}. In ${context.title} the host has to set it ${moment}.`;
-    context.note(
-      finding(
-        'info',
-        'host-sends-value',
-        node.at,
-        message,
-        'Change the host to send it, or choose a binding in the configuration.',
-      ),
-    );
+    if (!hostSendsData)
+      context.note(
+        finding(
+          'info',
+          'host-sends-value',
+          node.at,
+          message,
+          'Change the host to send it, or choose a binding in the configuration.',
+        ),
+      );
     return {
       ...node,
       bound: undefined,

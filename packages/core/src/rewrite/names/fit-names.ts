@@ -52,7 +52,7 @@ function fitVariables(bot: Bot, chosen: Names, context: RewriteContext): Bot {
         finding('warning', 'bad-chosen-name', at, message, 'Choose another name in the configuration.'),
       );
     }
-    if (known && now !== name)
+    if (known && now !== name && !context.profile.variables.hostSendsData)
       context.note(
         finding(
           'warning',
