@@ -333,7 +333,7 @@ describe('generated conversations', () => {
       await verify(parts, parts, [], { effort: 0.01 }),
     ];
     expect(first).toEqual(second);
-    expect(first.uncheckedParts.at(-1).what).toMatch(/budget ran out with \d+/);
+    expect(first.uncheckedParts.at(-1).what).toMatch(/budget ran out with \d+ paths/);
     expect(first.unchecked).toBe(first.branches.total - first.branches.covered + 1);
   });
 });

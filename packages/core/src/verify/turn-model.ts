@@ -43,12 +43,16 @@ export function turnModel(
       if (!view) relayed.push(whole.prompt);
       if (obeyed || !view) return obeyed;
       if (steps.length > 0) return steps.shift();
-      if (trespass !== undefined) return undefined;
+      // Where a stage stays, ending the model's turn is a decision too.
+      const finish = (): Decision | undefined =>
+        obedient ? obedientDecision(whole, { scriptedLeft: false, intent }) : undefined;
+      if (trespass !== undefined) return finish();
       const refuses = (next: Decision): boolean =>
         'refused' in resolveDecision(view, translator.translate(next, view)[0] ?? next);
       const decision = script.decide(view, refuses);
-      if (!decision) return undefined;
+      if (!decision) return finish();
       looks.push(look(view));
+      if (decision.reply === '') return finish();
       steps = translator.translate(decision, view);
       const { tool } = decision;
       // A tool that only the prompt forbids is called all the same, to see that its guard holds.

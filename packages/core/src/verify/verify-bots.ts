@@ -1,14 +1,12 @@
-import type { Value } from '../expression/value.ts';
-import type { Bot } from '../model/bot.ts';
 import { assignIds } from '../model/items.ts';
-import { visitExpression } from '../model/walk-expression.ts';
-import { visitBotExpressions } from '../model/walk-statement.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { type Coverage, createCoverage } from './coverage.ts';
 import { explore } from './generate/explore.ts';
+import type { Tier } from './generate/goals.ts';
 import { type Study, studyBot } from './generate/study.ts';
 import { type BotPair, createJudge, type Judge } from './judge.ts';
 import { withoutLoneGreeting } from './replay.ts';
+import { literalsOf, suspicionsOf } from './result-literals.ts';
 import type { Unchecked, Verification } from './verification.ts';
 
 export interface VerifyOptions {
@@ -28,18 +26,6 @@ const MAX_DIFFERING = 200;
 /** Finishing one manual item can open the way to the next, and each pass finds those that it can reach. */
 const MAX_PASSES = 12;
 
-function literalsOf(bot: Bot): Set<Value> {
-  const literals = new Set<Value>();
-  visitBotExpressions(bot, (expression, use) => {
-    if (use === 'text') return;
-    visitExpression(expression, (node) => {
-      if (node.kind === 'literal' && ['string', 'number'].includes(typeof node.value))
-        literals.add(node.value);
-    });
-  });
-  return literals;
-}
-
 /** Plays every conversation once, and says why if it had to stop before it was done. */
 async function playAll(
   pair: BotPair,
@@ -56,7 +42,7 @@ async function playAll(
     if (going()) await judge.hear({ script, isReal: () => true, trustHost: pair.source.hostSetsAny });
   }
 
-  let untried = 0;
+  let untried: Tier[] = [];
   const [ofSource, ofResult] = [literalsOf(pair.source), literalsOf(pair.result)];
   const authored = new Set([...ofSource, ...ofResult].map((value) => String(value).trim()));
   // The result is held against the patched source, so that one is explored in full, and the source for its other branches.
@@ -67,18 +53,20 @@ async function playAll(
       engines: pair.sourceEngines,
       seed,
       effort,
-      literals: [...ofResult].filter((value) => !ofSource.has(value) && String(value).length <= 40),
+      suspicions: second ? [] : suspicionsOf(pair.result, pair.correspondence, ofSource),
       onlyBranches: second ? (condition, taken) => !coverage.has(condition, taken) : undefined,
       found: async (script, turns) => {
         await judge.hear({ script, isReal: (secret) => authored.has(secret), played: { bot, turns } });
         return going();
       },
     });
-    untried += exploration.untried;
+    untried = untried.concat(exploration.untried);
     if (bot === pair.source) coverage.add(exploration.taken);
   }
   if (!going()) return 'Verification stopped early, having found differences enough.';
-  return untried > 0 ? `The budget ran out with ${untried} branches and values untried.` : undefined;
+  const paths = untried.filter((tier) => tier === 'path').length;
+  const left = `${paths} paths and ${untried.length - paths} boundary or missing values`;
+  return untried.length > 0 ? `The budget ran out with ${left} untried.` : undefined;
 }
 
 function listUnchecked(

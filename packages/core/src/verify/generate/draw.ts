@@ -13,6 +13,7 @@ const AWKWARD_TEXTS = [
   ...['50% "of" it\'s \\ ; #1', '%Secret [[User]].Phone @total {!@variables.a} ${a} {{a}}'],
 ];
 const AWKWARD_NUMBERS = [0, 0, 1, -1, 9, 10, 0.1, 12.75, -2.5, 1_000_000];
+const FILLERS = ['abcdefghij', '0712345678'];
 const MAX_DEPTH = 5;
 const MAX_SIZE = 40;
 /** Past this many, a value gets only the parts that are wished for. */
@@ -38,10 +39,12 @@ export interface Drawer {
   drawn: number;
 }
 
-function kindOf({ type, wishes, fields }: Opening, hints: Hints): TypeKind {
+function kindOf({ type, wishes, fields }: Opening, hints: Hints, plain: boolean): TypeKind {
   if (fields?.length) return 'record';
   if (type.kind !== 'unknown') return type.kind;
   const key = wishes.find(({ path }) => path.length > 0)?.path[0];
+  if (plain && key === undefined && hints.kind !== 'record' && hints.kind !== 'list')
+    return hints.kind ?? 'unknown';
   if (hints.fields.size > 0 || typeof key === 'string') return 'record';
   return hints.element || key !== undefined ? 'list' : (hints.kind ?? 'unknown');
 }
@@ -63,12 +66,12 @@ function fitted(value: Value, kind: TypeKind): Value[] {
 const below = (wishes: Wish[], key: string | number): Wish[] =>
   wishes.filter(({ path }) => path[0] === key).map(({ path, wanted }) => ({ path: path.slice(1), wanted }));
 
-/** `extra` holds literals that any value may take. */
-export function createDrawer(dice: Dice, records: RecordType[], extra: Value[]): Drawer {
+export function createDrawer(dice: Dice, records: RecordType[]): Drawer {
   const fieldsOf = new Map(records.map((record) => [record.name, record.fields]));
   // Ordinary values differ from one another, so that a mix-up of two shows.
   let count = 0;
   let room = 0;
+  const enclosing: Hints[] = [];
 
   const ordinaryScalar = (kind: TypeKind): Value => {
     const serial = 2 + ((++count * 7) % 89);
@@ -121,7 +124,7 @@ export function createDrawer(dice: Dice, records: RecordType[], extra: Value[]):
           : Math.min(MAX_SIZE, Math.max(needed, 1 + dice.below(depth > 1 || drawer.drawn > room ? 1 : 3))),
       );
     }
-    const pool = dice.chance(0.3) ? hints.literals : extra.length > 0 && dice.chance(0.15) ? extra : [];
+    const pool = dice.chance(0.3) ? hints.literals : [];
     const known = pool.length > 0 ? fitted(dice.pick(around(dice.pick(pool))), kind)[0] : undefined;
     return known ?? ordinaryScalar(kind);
   };
@@ -137,7 +140,12 @@ export function createDrawer(dice: Dice, records: RecordType[], extra: Value[]):
   const draw = (opening: Opening, depth: number): Value => {
     drawer.drawn++;
     const hints = opening.hints ? settled(opening.hints) : noHints();
-    const kind = kindOf(opening, hints);
+    // Hints can hold themselves, as when a list is replaced by its first element, and can mix several uses.
+    const plain =
+      (enclosing.lastIndexOf(hints, depth - 1) >= 0 && depth > 0) ||
+      (hints.literals.length > 0 && dice.chance(0.5));
+    enclosing[depth] = hints;
+    const kind = kindOf(opening, hints, plain);
     const { wishes, required } = opening;
     if (opening.type.perLanguage && !required) return undefined;
     const odd = !opening.fields && dice.chance(drawer.awkwardness);
@@ -147,8 +155,10 @@ export function createDrawer(dice: Dice, records: RecordType[], extra: Value[]):
     if (demands.length === 0 || (!odd && demands.every((wanted) => wanted.accepts(usual)))) return usual;
 
     const sizes = demands.flatMap((wanted) => wanted.sizes ?? []).filter((size) => size <= MAX_SIZE);
-    const sized = sizes.map((size) =>
-      kind === 'list' ? list(opening, hints, depth, size) : 'abcdefghij'.repeat(4).slice(0, size),
+    const sized = sizes.flatMap((size) =>
+      kind === 'list'
+        ? [list(opening, hints, depth, size)]
+        : FILLERS.map((filler) => filler.repeat(4).slice(0, size)),
     );
     const offered = [
       ...demands.flatMap((wanted) => wanted.candidates),

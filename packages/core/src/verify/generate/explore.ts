@@ -1,30 +1,31 @@
 import type { Value } from '../../expression/value.ts';
-import type { Node } from '../../model/node.ts';
-import type { Ask, Condition, Statement, Tool } from '../../model/statement.ts';
-import { startConversation } from '../../runtime/conversation.ts';
+import { member, variable } from '../../model/build.ts';
+import type { Expression } from '../../model/expression.ts';
+import type { Condition } from '../../model/statement.ts';
 import type { Engines } from '../../runtime/engines.ts';
-import { compileBot } from '../../runtime/program.ts';
-import type { Observer, World } from '../../runtime/world.ts';
-import { DEFAULT_CLOCK } from '../../scenario/play.ts';
-import type { Decision, ScenarioConversation, Turn } from '../../scenario/scenario.ts';
-import type { Look, PlayedTurn } from '../compare.ts';
+import type { ScenarioConversation, Turn } from '../../scenario/scenario.ts';
+import type { PlayedTurn } from '../compare.ts';
+import { createConverser, type Errand, type Trail } from './converse.ts';
 import type { Outcome } from './dead-branches.ts';
 import { createDice } from './dice.ts';
 import { createDrawer } from './draw.ts';
-import { FAILS } from './formula.ts';
-import { type Goal, PROBE, setGoals, type Tier } from './goals.ts';
-import { gatherHints } from './hints.ts';
-import { createImproviser, type Situation } from './improvise.ts';
-import { type Attempt, createPlanner, type Demand } from './plan.ts';
+import { type Goal, setGoals, type Tier } from './goals.ts';
 import type { Study } from './study.ts';
+import type { Site } from './survey.ts';
+import { around, exactly } from './wanted.ts';
+
+/** A value that is worth giving to a variable, though the bot itself never singles it out. */
+export interface Suspicion {
+  path: string[];
+  value: Value;
+}
 
 export interface ExploreOptions {
   engines?: Engines;
   seed: number;
   /** Scales the budget, the tries at each goal and the number of aimless conversations. */
   effort: number;
-  /** Literals that any value may take, such as those that only the result has. */
-  literals?: Value[];
+  suspicions: Suspicion[];
   /** Aim only at the branches for which this gives true. */
   onlyBranches?(condition: Condition, taken: boolean): boolean;
   /** Sees each conversation that brought about something new. It gives false to stop. */
@@ -33,207 +34,127 @@ export interface ExploreOptions {
 
 export interface Exploration {
   taken: Outcome[];
-  /** How many goals got no try before the budget ran out. */
-  untried: number;
+  /** The tier of each goal that got no try before the budget ran out. */
+  untried: Tier[];
 }
 
-/** Each entry is one try at every goal of that tier that is still open. */
-const ROUNDS: Tier[] = ['path', 'path', 'value', 'edge', 'path', 'value', 'path', 'path', 'path'];
+/** A tier stands for one try at each of its goals that is still open. `onward` wanders on from where others got to. */
+const ROUNDS: (Tier | 'onward')[] = [
+  'path',
+  'path',
+  'value',
+  'onward',
+  'path',
+  'edge',
+  'value',
+  'path',
+  'path',
+  'path',
+];
 const AWKWARDNESS = [0, 0.2, 0, 0.5];
-const MAX_TURNS = 200;
+const MAX_WANDERS = 24;
+/** After this many misses and no hit, a variable is taken never to have a certain kind of value. */
+const MAX_MISSES = 2;
 
-/**
- * Work is counted, never timed, so that a run gives the same result on any machine. One unit is a statement that runs
- * or a variable that a trace shows. The budget grows in step with the bot.
- */
-const BUDGET = { base: 400_000, perStatement: 300, perTurn: 60, perDecision: 30, perPlanStep: 3 };
-
-const isStatement = (node: Node): node is Statement => 'kind' in node;
+/** It grows in step with the bot. No single round may take more than its share of what is left. */
+const BUDGET = { base: 500_000, perStatement: 400, share: 0.7 };
 
 /** Makes up conversations that lead a bot down every path, and to the values at which its behaviour turns. */
 export async function explore(study: Study, options: ExploreOptions): Promise<Exploration> {
-  const { bot, survey, formulaOf, deadBranches } = study;
-  const { engines, effort, onlyBranches } = options;
+  const { bot, survey, deadBranches } = study;
+  const { effort, onlyBranches } = options;
   const goals = setGoals(bot, survey, onlyBranches !== undefined);
   const dice = createDice(options.seed);
-  const drawer = createDrawer(dice, bot.records, options.literals ?? []);
-  const improviser = createImproviser({ bot, survey, dice, drawer, formulaOf, hintsOf: gatherHints(survey) });
-  const makePlan = createPlanner(study);
-  const original = <T extends Node>(node: T): T => (goals.originals.get(node) ?? node) as T;
-  const everReached = new Set<Node>(bot.variables);
-  let budget =
+  const drawer = createDrawer(dice, bot.records);
+  const { converse, trails, work } = createConverser(study, goals, dice, drawer, options.engines);
+  const budget =
     effort * (BUDGET.base + BUDGET.perStatement * (survey.statements.length + bot.variables.length));
-  let read: (name: string) => Value = () => undefined;
-  let novel = false;
+  let limit = budget / 5;
+  let going = true;
   let count = 0;
 
-  const holds = ({ expression, wanted }: Demand): boolean => {
-    const formula = formulaOf(expression);
-    const value = formula ? formula.run(read) : FAILS;
-    return !formula || (value !== FAILS && wanted.accepts(value));
+  const run = async (errand: Omit<Errand, 'limit'>, always = false): Promise<void> => {
+    const { turns, played, novel } = await converse({ ...errand, limit: budget });
+    if (novel || (always && turns.length > 0))
+      going = await options.found({ name: `generated ${++count}`, turns }, played);
   };
-  const meet = (goal: Goal | undefined): void => {
-    if (!goal || goal.met) return;
-    // Reading a computed variable for a proviso runs probes again.
-    goal.met = true;
-    goal.met = goal.provisos.every(holds);
-    novel ||= goal.met;
-  };
-  const probe = ([value, index]: Value[]): Value => {
-    meet(goals.probes[index as number]?.(value));
-    return value;
-  };
-  const program = compileBot(goals.probed, {
-    engines: { ...engines, natives: { ...engines?.natives, [PROBE]: probe } },
-  });
-  const initially = (name: string): Value => {
-    const { initial, fallback } = survey.variables.get(name) ?? {};
-    const start = initial ?? fallback;
-    const value = start && formulaOf(start)?.run(() => undefined);
-    return value === FAILS ? undefined : (value ?? undefined);
-  };
-
-  /** One conversation, which ends soon after it meets the goal or once it has stopped getting anywhere. */
-  const converse = async (goal: Goal | undefined, patience: number): Promise<boolean> => {
-    const seen = new Set<Node>();
-    const attempt: Attempt = { dice, choices: new Map(), read: (name) => read(name) };
-    let ask: Ask | undefined;
-    let waiting = false;
-    let stale = false;
-    const replan = (): Situation['plan'] => {
-      stale = false;
-      const aim = goal?.met ? undefined : goal;
-      const site = ask?.valid && survey.sites.get(ask.valid);
-      const validity = ask?.valid && site && aim?.owner !== ask.valid && !dice.chance(drawer.awkwardness);
-      const answerable =
-        validity && ask?.valid
-          ? [{ site, expression: ask.valid.when, wanted: { accepts: Boolean, candidates: [true] } }]
-          : [];
-      const plan = makePlan(aim?.site, [...(aim?.demands ?? []), ...answerable], attempt);
-      budget -= plan.cost * BUDGET.perPlanStep;
-      return plan;
-    };
-    read = initially;
-    const situation: Situation = {
-      plan: replan(),
-      wandering: !goal,
-      starting: true,
-      host: {},
-      read: attempt.read,
-    };
-    // The planner may be mistaken, so a path gets a first try all the same.
-    if (situation.plan.hopeless && (goal?.tier !== 'path' || goal.tries > 1)) return true;
-
-    const observer: Observer = {
-      wrote: (name, _by, before, after) => {
-        stale ||= before !== after && situation.plan.reads.has(name);
-      },
-      branch: (condition, taken) => {
-        const node = original(condition);
-        everReached.add(node);
-        meet(goals.branches.get(node)?.[taken ? 0 : 1]);
-      },
-      reached: (reached) => {
-        const node = original(reached);
-        budget--;
-        seen.add(node);
-        everReached.add(node);
-        goals.arrivals.get(node)?.forEach(meet);
-        if (!isStatement(node) || !['ask', 'wait', 'converse', 'say', 'end', 'goto'].includes(node.kind))
-          return;
-        ask = node.kind === 'ask' ? node : undefined;
-        waiting =
-          node.kind === 'ask' || node.kind === 'wait' || (node.kind === 'converse' && node.stays === true);
-      },
-    };
-    const script: ScenarioConversation = { name: `generated ${++count}`, turns: [] };
-    const conversation = startConversation(program, { clock: DEFAULT_CLOCK, observer });
-    const played: PlayedTurn[] = [];
-    novel = false;
-    const drawnBefore = drawer.drawn;
-    let stalls = 0;
-    let done = false;
-    while (stalls <= patience && played.length < MAX_TURNS && budget > 0) {
-      const known = seen.size;
-      const turn: Turn = improviser.turn(situation);
-      if (goal?.language && situation.starting) turn.language = goal.language;
-      const decisions: Decision[] = [];
-      const looks: Look[] = [];
-      const world: World = {
-        act: (action) => improviser.answer(action, turn, situation),
-        decide: (view) => {
-          budget -= BUDGET.perDecision;
-          if (goal && (stale || goal.met)) situation.plan = replan();
-          const tools = view.tools.map((tool): Tool => original(tool));
-          const barred = goal?.trespass;
-          const trespasses =
-            barred && !goal.met && original(view.statement).tools.includes(barred) && !tools.includes(barred);
-          if (trespasses) meet(goal);
-          const decision = trespasses
-            ? improviser.call(barred, situation)
-            : improviser.decide(view, tools, decisions, situation);
-          decisions.push(decision ?? { reply: '' });
-          looks.push({ prompt: view.prompt, tools: tools.map(({ name }) => name) });
-          return decision;
-        },
-      };
-      read = conversation.read;
-      const trace = await conversation.send(turn, world);
-      while (decisions.at(-1)?.reply === '') decisions.pop();
-      script.turns.push(decisions.length > 0 ? { ...turn, model: decisions } : turn);
-      played.push({ ...trace, looks: looks.slice(0, decisions.length) });
-      budget -= BUDGET.perTurn + bot.variables.length + drawer.drawn - drawnBefore;
-      // A bot that waits gets one more turn, which shows whether it goes on from the right place.
-      if (
-        done ||
-        (goal?.met && (!waiting || goal.trespass)) ||
-        (trace.status === 'handedOver' && (goal || stalls > 0))
-      )
-        break;
-      done = goal?.met ?? false;
-      stalls += seen.size === known ? 1 : 0;
-      const plan = stale || done || ask?.valid || situation.ask?.valid ? replan() : situation.plan;
-      Object.assign(situation, { plan, starting: trace.status === 'ended', ask });
+  const leadingTo = (trail: Trail | undefined, back: number): Turn[] | undefined =>
+    trail?.turns.slice(0, Math.max(0, trail.index - back));
+  const wander = async (times: number, from: Trail[]): Promise<void> => {
+    for (let index = 0; index < times * effort && going && work() < limit; index++) {
+      drawer.awkwardness = AWKWARDNESS[index % AWKWARDNESS.length] ?? 0;
+      await run({ patience: 2, opening: leadingTo(dice.pick(from), -1) }, from.length === 0);
     }
-    return goal && !novel ? true : options.found(script, played);
   };
+  if (!onlyBranches) await wander(Math.min(4 + survey.statements.length / 8, MAX_WANDERS), []);
 
-  let going = true;
-  const wanders = onlyBranches ? 0 : Math.ceil(effort * Math.min(4 + survey.statements.length / 8, 24));
-  for (let index = 0; index < wanders && going; index++) {
-    drawer.awkwardness = AWKWARDNESS[index % AWKWARDNESS.length] ?? 0;
-    // Aimless conversations may take no more than a small share of the budget.
-    if (index < 2 || budget > effort * BUDGET.base * 0.75) going = await converse(undefined, 2);
-  }
-
-  const outcomes = (met: boolean): Outcome[] =>
-    [...goals.branches].flatMap(([condition, pair]) =>
-      pair.flatMap((goal, index) => (goal.met === met ? { condition, taken: index === 0 } : [])),
+  const site: Site = { region: { entries: [], depth: 0 }, scope: bot };
+  for (const {
+    path: [name = '', ...keys],
+    value,
+  } of options.suspicions.slice(0, MAX_WANDERS * effort)) {
+    const expression = keys.reduce(
+      (object: Expression, key) => member(object, key, 'optional'),
+      variable(name),
     );
-  const skipped = new Set(
-    outcomes(false)
-      .filter(
-        ({ condition, taken }) =>
-          onlyBranches?.(condition, taken) === false || !deadBranches().isPossible(condition, taken),
-      )
-      .map(({ condition, taken }) => goals.branches.get(condition)?.[taken ? 0 : 1]),
-  );
-  const worthTrying = (goal: Goal): boolean =>
-    !goal.met &&
-    !skipped.has(goal) &&
-    (goal.tier === 'path' ? deadBranches().reaches(goal.owner) : everReached.has(goal.owner));
-  for (let round = 0; round < ROUNDS.length * Math.ceil(effort); round++) {
-    for (const goal of goals.all) {
-      if (goal.tier !== ROUNDS[round % ROUNDS.length] || !going || budget <= 0 || !worthTrying(goal))
-        continue;
-      drawer.awkwardness = goal.tries % 4 === 3 ? 0.2 : 0;
-      going = await converse(goal, Math.min(goal.tries++ * 2, 10) + (goal.tier === 'edge' ? 0 : 1));
+    drawer.awkwardness = 0;
+    for (const near of around(value).slice(0, 3)) {
+      if (going) await run({ patience: 2, standing: [{ site, expression, wanted: exactly(near) }] }, true);
     }
   }
+
+  const skipped = new Set<Goal>();
+  for (const [condition, pair] of goals.branches) {
+    for (const [index, goal] of pair.entries()) {
+      const isWanted = (taken: boolean): boolean =>
+        onlyBranches?.(condition, taken) !== false && deadBranches().isPossible(condition, taken);
+      if (!goal.met && !isWanted(index === 0)) skipped.add(goal);
+    }
+  }
+  const misses = new Map<string | undefined, number>();
+  const isOpen = (goal: Goal): boolean => {
+    if (goal.met || skipped.has(goal)) return false;
+    if (goal.tier === 'path') return deadBranches().reaches(goal.owner);
+    return (
+      (trails.has(goal.owner) || !survey.sites.has(goal.owner)) &&
+      (misses.get(goal.likeness) ?? 0) < MAX_MISSES * effort
+    );
+  };
+  const tryFor = async (goal: Goal): Promise<void> => {
+    const earlier = goal.tries++;
+    // Every other try sets out from where an earlier conversation came nearest.
+    const trail = earlier % 2 === 1 ? (trails.get(goal.owner) ?? trails.get(goal.site.region)) : undefined;
+    drawer.awkwardness = earlier % 5 === 4 ? 0.2 : 0;
+    await run({
+      goal,
+      patience: Math.min(earlier * 2, 10) + (goal.tier === 'edge' ? 0 : 1),
+      opening: leadingTo(trail, dice.below(2)),
+    });
+    if (goal.likeness) misses.set(goal.likeness, goal.met ? -Infinity : (misses.get(goal.likeness) ?? 0) + 1);
+  };
+
+  for (let round = 0; round < ROUNDS.length * Math.ceil(effort) && going; round++) {
+    const tier = ROUNDS[round % ROUNDS.length];
+    const open = goals.all.filter(
+      (goal) => goal.tier === (tier === 'onward' ? 'path' : tier) && isOpen(goal),
+    );
+    limit = work() + (budget - work()) * BUDGET.share;
+    if (tier === 'onward')
+      await wander(Math.min(open.length, MAX_WANDERS * 4), [...new Set(trails.values())]);
+    // Those that an earlier round did not get to come first.
+    for (const goal of tier === 'onward' ? [] : open.sort((a, b) => a.tries - b.tries)) {
+      if (going && work() < limit && isOpen(goal)) await tryFor(goal);
+    }
+  }
+  for (const goal of goals.all)
+    if (going && work() < budget && goal.tries === 0 && isOpen(goal)) await tryFor(goal);
+
   return {
-    taken: outcomes(true),
-    untried: going
-      ? goals.all.filter((goal) => goal.tries === 0 && worthTrying(goal) && budget <= 0).length
-      : 0,
+    taken: [...goals.branches].flatMap(([condition, pair]) =>
+      pair.flatMap(({ met }, index) => (met ? { condition, taken: index === 0 } : [])),
+    ),
+    untried: goals.all
+      .filter((goal) => work() >= budget && goal.tries === 0 && isOpen(goal))
+      .map(({ tier }) => tier),
   };
 }

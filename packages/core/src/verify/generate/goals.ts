@@ -1,7 +1,7 @@
 /** What generated conversations should bring about, and the probes that tell when they did. */
 import { isAbsent, type Value } from '../../expression/value.ts';
 import type { Bot } from '../../model/bot.ts';
-import { literal, rootOf } from '../../model/build.ts';
+import { literal, pathOf, rootOf } from '../../model/build.ts';
 import type { Expression, Order } from '../../model/expression.ts';
 import { entriesOf } from '../../model/items.ts';
 import { addTo } from '../../model/maps.ts';
@@ -32,6 +32,8 @@ export interface Goal {
   language?: string;
   /** A tool for the model to call while its guard is false. */
   trespass?: Tool;
+  /** Shared by the goals that ask the same kind of value of the same variable. */
+  likeness?: string;
   met: boolean;
   tries: number;
 }
@@ -162,6 +164,8 @@ export function setGoals(bot: Bot, survey: Survey, pathsOnly: boolean): Goals {
         aim('edge', blank()),
         aim('edge', absent()),
       ];
+      const path = pathOf(node) ?? [owner.id];
+      for (const [index, goal] of [full, empty, missing].entries()) goal.likeness = `${index} ${path}`;
       return watch(node, (value) => (isPresent(value) ? full : isBlank(value) ? empty : missing));
     }
     switch (node.kind) {

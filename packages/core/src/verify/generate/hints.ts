@@ -23,6 +23,7 @@ export interface Hints {
 export type HintFinder = (source: object | string) => Hints;
 
 const MAX_LITERALS = 24;
+const MAX_CALLERS = 3;
 
 export const noHints = (): Hints => ({ literals: [], fields: new Map() });
 
@@ -156,7 +157,10 @@ export function gatherHints(survey: Survey): HintFinder {
 
   for (const variable of survey.variables.values()) marked(find(variable), variable.type.kind);
   for (const { expression, site } of survey.expressions) of(expression, site);
-  for (const { place, home, value, site } of survey.writes)
-    if (value) merge(of(place, home), of(value, site));
+  for (const { place, home, value, site } of survey.writes) {
+    // A function that many call would mix the hints of all their arguments.
+    const shared = home !== site && survey.writesOf(place, home).length > MAX_CALLERS;
+    if (value && !shared) merge(of(place, home), of(value, site));
+  }
   return find;
 }

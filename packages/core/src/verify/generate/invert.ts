@@ -85,6 +85,14 @@ function candidatesFor(
   }
 }
 
+/** How much shorter than its open operand the operator's result is. */
+function shortening(node: Expression, other: Value): number {
+  if (node.kind === 'arithmetic' && typeof other === 'string') return -other.length;
+  return node.kind === 'builtIn' && ['slice', 'substring'].includes(node.name) && typeof other === 'number'
+    ? other
+    : 0;
+}
+
 /** What the open operand has to be for the operator to give what is wanted, when the others have the given values. */
 export function invert(
   node: Expression,
@@ -98,7 +106,9 @@ export function invert(
   const opened = nameOf(open);
   return {
     candidates: candidatesFor(node, sought, open, values, wanted.candidates).slice(0, MAX_CANDIDATES),
-    sizes: wanted.sizes ?? (node.kind === 'builtIn' ? lengths() : undefined),
+    sizes:
+      wanted.sizes?.map((size) => Math.max(0, size + shortening(node, values[1 - open]))) ??
+      (node.kind === 'builtIn' ? lengths() : undefined),
     accepts: (value) => {
       const result = formula
         ? formula.run((name, index) => (name === opened ? value : values[index]))
