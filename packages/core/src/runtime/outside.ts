@@ -39,9 +39,9 @@ function setSlot(machine: Machine, slot: Slot, keys: string[], value: Value, tru
   if (!trusted && !machine.program.bot.hostSetsAny && !variable.writers.includes('host')) {
     throw new BotError(`The host may not set ${variable.name}: it is not an external variable.`);
   }
-  // Null at the start means that the host has no value, so the initial one stays.
+  // Null clears. At the start it means that the host has no value, so the initial one stays.
   if (value === null && keys.length === 0 && !machine.started) return;
-  const whole = withValueAt(machine.values[slot.index], keys, value);
+  const whole = withValueAt(machine.values[slot.index], keys, value ?? undefined);
   writeSlot(machine, slot, acceptIncoming(machine, whole, variable));
 }
 
