@@ -17,7 +17,7 @@ import { input, own, set, type TypeName } from './notation.ts';
 /** One behaviour, as a small bot and what the specification says that it does. */
 export interface Case extends Partial<Omit<Bot, 'name'>> {
   name: string;
-  /** A platform whose profile makes all these claims must carry the case without a loss. Without any, a reported loss will do. */
+  /** A platform whose profile makes all these claims must meet the expectations, with no item manual or dropped. Elsewhere a reported loss will do. */
   claims?: Claim[];
   /** The body of the flow that each message starts. */
   main: Statement[];

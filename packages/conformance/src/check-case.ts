@@ -46,7 +46,7 @@ export async function replayOn(
 }
 
 /**
- * Writes a case for the adapter's platform, reads it back and plays it. What the profile claims must arrive whole.
+ * Writes a case for the adapter's platform, reads it back and plays it. What the profile claims must behave as expected.
  * Anything else may be lost, but only as the findings say, and never unsafely.
  */
 export async function checkCase(adapter: Adapter, sample: Case): Promise<string[]> {
@@ -61,7 +61,8 @@ export async function checkCase(adapter: Adapter, sample: Case): Promise<string[
 
   const losses = lossesOf(conversion);
   const claimed = claimsOf(adapter.profile);
-  const overclaimed = sample.claims?.every((claim) => claimed.has(claim)) ? losses : [];
+  const promised = sample.claims?.every((claim) => claimed.has(claim)) ?? false;
+  const overclaimed = losses.filter(({ status }) => promised && status !== 'approximate');
   const reason = sample.claims?.length
     ? `The profile claims ${sample.claims.join(' and ')}`
     : 'Every platform can do this';
@@ -71,7 +72,7 @@ export async function checkCase(adapter: Adapter, sample: Case): Promise<string[
     ...overclaimed.map(
       ({ code, status, message }) => `${reason}, yet an item is ${status}: ${message} [${code}]`,
     ),
-    ...(losses.length === 0 ? unmet : []),
+    ...(promised || losses.length === 0 ? unmet : []),
     ...(sample.secrets ?? [])
       .filter((secret) => shown.includes(secret))
       .map((secret) => `The sensitive value ${secret} reached a prompt or a finding.`),

@@ -11,7 +11,7 @@ import { createComparer, type Mismatch, type PlayedTurn } from './compare.ts';
 import { type Comparison, explain } from './explain.ts';
 import { locate, type Side } from './locate.ts';
 import { createSourcePlayer, type Player } from './player.ts';
-import { createPlayer } from './replay.ts';
+import { type Converted, createPlayer } from './replay.ts';
 import { leakFinder } from './secrets.ts';
 import type { Difference, ReportedDifference } from './verification.ts';
 
@@ -24,6 +24,8 @@ export interface BotPair {
   findings: Finding[];
   sourceEngines?: Engines;
   resultEngines?: Engines;
+  /** Plays the result on another runtime, such as its vendor's. */
+  resultStart?: Converted['start'];
 }
 
 export interface Hearing {
@@ -61,10 +63,15 @@ function sourceSide(bot: Bot, engines: Engines | undefined): Side {
   };
 }
 
-function resultSide({ result: bot, correspondence, resultEngines: engines }: BotPair): Side {
+function resultSide({
+  result: bot,
+  correspondence,
+  resultEngines: engines,
+  resultStart: start,
+}: BotPair): Side {
   return {
     bot,
-    play: createPlayer({ bot, correspondence, engines }),
+    play: createPlayer({ bot, correspondence, engines, start }),
     variable: (path) => {
       const link = linkFinder(correspondence.variables, 'source')(path);
       return link ? follow(link, path) : path;
