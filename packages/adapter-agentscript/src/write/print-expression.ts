@@ -1,4 +1,12 @@
-import type { BuiltIn, Expression, Json, Member, Node, Template } from '@botferry/core';
+import {
+  type BuiltIn,
+  type Expression,
+  type Json,
+  type Member,
+  type Node,
+  pathOf,
+  type Template,
+} from '@botferry/core';
 import { printTerm, quote } from '../syntax/print-term.ts';
 import type { Term } from '../syntax/tree.ts';
 import { leaveToPerson, type Printing, withPresentNames } from './printing.ts';
@@ -120,8 +128,25 @@ function outputOf({ object, key }: Member): Term {
 
 /** Outside a prompt, every part is text already. */
 function joined({ parts }: Template, of: (inner: Expression) => Term): Term {
-  const terms = parts.map((piece) => (typeof piece === 'string' ? text(piece) : of(piece)));
+  const terms = parts.map((piece) => (typeof piece === 'string' ? text(piece) : of(shortened(piece))));
   return terms.length === 0 ? constant('') : terms.reduce((left, right) => sum('+', left, right, 'string'));
+}
+
+/** Of a text, `"" if x is None else x` is `x or ""`. */
+function shortened(node: Expression): Expression {
+  if (node.kind !== 'conditional') return node;
+  const { test, then, otherwise } = node;
+  const isBlanked =
+    test.kind === 'equality' &&
+    test.operator === '==' &&
+    test.right.kind === 'literal' &&
+    test.right.value === null &&
+    then.kind === 'literal' &&
+    then.value === '' &&
+    pathOf(otherwise) !== undefined &&
+    String(pathOf(otherwise)) === String(pathOf(test.left));
+  if (isBlanked) return { kind: 'logical', operator: 'or', left: otherwise, right: then, rule: 'empty' };
+  return { ...node, then: shortened(then), otherwise: shortened(otherwise) };
 }
 
 function builtInOf({ name, args }: BuiltIn, of: (inner: Expression) => Term): Term {

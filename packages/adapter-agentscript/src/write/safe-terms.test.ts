@@ -13,6 +13,7 @@ it.each([
   ['(0 if a is None else a) <= 30', 'a is None or a <= 30'],
   ['(1 if a else 2) if b else 3', '3 if not b else 1 if a else 2'],
   ['("x" if a else "y") + (b if c else d)', '"" + ("x" if a else "y") + (b if c else d)'],
+  ['1 if a else 1 if b else 2', '1 if a or b else 2'],
   ['(a or b).name', 'a.name if a else b.name'],
   ['a - (b - 1)', 'a - (b - 1)'],
   ['a["length"] + a["class"] + a["name"]', 'a["length"] + a["class"] + a.name'],

@@ -184,6 +184,9 @@ export function choice(test: Term, then: Term, otherwise: Term): Term {
       choice(logical('and', test, then.test), then.then, choice(test, then.otherwise, otherwise)),
     );
   }
+  if (otherwise.kind === 'conditional' && printTerm(then) === printTerm(otherwise.then)) {
+    return choice(logical('or', test, otherwise.test), then, otherwise.otherwise);
+  }
   // `True and x` is `x`, in parentheses that the compiler keeps.
   const kept = test.kind === 'conditional' ? logical('and', constant(true), test) : test;
   return { ...NOWHERE, kind: 'conditional', test: kept, then, otherwise };
