@@ -110,17 +110,9 @@ async function loadDates(): Promise<Natives> {
   };
 }
 
-function sorted([items, key]: Value[]): Value[] {
-  if (!Array.isArray(items)) throw new BotError('Only a list can be sorted.');
-  const rank = (item: Value): string | number =>
-    key === undefined ? String(item) : ((isRecord(item) ? item[String(key)] : undefined) as string | number);
-  return items.toSorted((a, b) => (rank(a) > rank(b) ? 1 : rank(b) > rank(a) ? -1 : 0));
-}
-
 export const PLAIN_NATIVES: Natives = {
   choiceSet: ([value]) => parseChoiceSet(value),
-  sortBy: sorted,
-  sortByDescending: (args) => sorted(args).reverse(),
+
   expandText([text]) {
     if (typeof text !== 'string') throw new BotError('expandText takes text.');
     if (text.includes('${'))

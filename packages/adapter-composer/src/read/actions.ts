@@ -13,7 +13,7 @@ import { interrupt } from './dispatch.ts';
 import { editArray } from './edit-array.ts';
 import { emitEvent } from './events.ts';
 import { externalAction, httpRequest } from './external.ts';
-import { any, equal, firstOf, isConstant, text, when } from './forms.ts';
+import { any, branchesOf, equal, firstOf, isConstant, text, when } from './forms.ts';
 import { readInput } from './inputs.ts';
 import { forEach, forEachPage } from './loops.ts';
 import { resolve } from './project.ts';
@@ -65,7 +65,13 @@ const sendActivity: ActionReader = (node, block) => {
   const said = messageProperty(activity, block);
   if (said.kind === 'literal' && said.value === undefined)
     return [{ kind: 'opaque', what: 'A reply that is only a card', at: node.at }];
-  return [{ kind: 'say', text: said, at: node.at }];
+  const [whole, more] = said.kind === 'template' ? said.parts : [];
+  if (typeof whole !== 'object' || more !== undefined) return [{ kind: 'say', text: said, at: node.at }];
+  return branchesOf(whole, (value, isFirst) =>
+    !isFirst && value.kind === 'literal' && value.value === undefined
+      ? []
+      : [{ kind: 'say', text: text([value], BLANK_PRINT), at: node.at, implied: !isFirst || undefined }],
+  );
 };
 
 const ifCondition: ActionReader = (node, block) => {

@@ -104,6 +104,31 @@ export function firstOf(
   return [{ kind: 'if', branches, otherwise: rest.length > 0 ? rest : undefined, at }];
 }
 
+const written = new WeakMap<Expression, Position>();
+
+/** Records that a test is a branch of a template, which the author wrote. */
+export function markWritten(test: Expression, at: Position): Expression {
+  written.set(test, at);
+  return test;
+}
+
+/** A template's branches as statements, where they are items and verification can steer toward them. */
+export function branchesOf(
+  value: Expression,
+  finish: (value: Expression, isFirst: boolean) => Statement[],
+): Statement[] {
+  const cases: Parameters<typeof firstOf>[0] = [];
+  let rest = value;
+  for (; rest.kind === 'conditional' && written.has(rest.test); rest = rest.otherwise) {
+    cases.push({
+      test: rest.test,
+      then: finish(rest.then, cases.length === 0),
+      authored: written.get(rest.test),
+    });
+  }
+  return firstOf(cases, finish(rest, cases.length === 0), cases[0]?.authored);
+}
+
 /** An assignment that the author did not write. */
 export function keep(target: Expression, value: Expression, at?: Position): Statement {
   return { kind: 'set', target, value, at, implied: true };

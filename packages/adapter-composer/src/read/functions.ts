@@ -12,7 +12,7 @@ import {
 } from '@botferry/core';
 import { parseExpression } from '../syntax/expression.ts';
 import { readExpression } from './expressions.ts';
-import { isConstant, keep, sizeOf } from './forms.ts';
+import { branchesOf, isConstant, keep, sizeOf } from './forms.ts';
 import { type Definition, defineHelpers, defineLibrary } from './library.ts';
 import { claim, type Reading, remember, type Scope } from './reading.ts';
 import { guardsOf, markNumber, markSafe } from './swallow.ts';
@@ -40,7 +40,11 @@ function addFunction(
 
 function emit(reading: Reading, routine: Routine): void {
   if (routine.name && routine.body)
-    addFunction(reading, routine, [{ kind: 'return', value: routine.body, at: routine.at, implied: true }]);
+    addFunction(
+      reading,
+      routine,
+      branchesOf(routine.body, (value) => [{ kind: 'return', value, at: routine.at, implied: true }]),
+    );
 }
 
 export function defineRoutine(

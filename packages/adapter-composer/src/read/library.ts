@@ -111,6 +111,10 @@ export function defineLibrary(): Map<string, Definition | string> {
       'flatten/1': 'flatten(a, 100)',
       'flatten/2':
         "if(isNumber(b) && b > 1 && any(a, item, isArray(item)), flatten(flatten(a, 1), b - 1), core.fromJson(`[${core.join(where(foreach(a, item, if(isArray(item), core.slice(core.toJson(item), 1, -1), core.toJson(item ?? null))), part, part != ''), ',')}]`))",
+      'sortBy/1': "sortedBy(a, foreach(a, item, core.concat('', item)))",
+      'sortBy/2': 'sortedBy(a, foreach(a, item, getProperty(item, b)))',
+      'sortByDescending/1': 'core.reverse(sortBy(a))',
+      'sortByDescending/2': 'core.reverse(sortBy(a, b))',
       'range/2':
         "if(whole(b) > 0, foreach(core.keys(core.split(core.repeat(' ', b), '')), key, whole(a) + core.toNumber(key)), core.fail('Expected a count above zero.'))",
       'sum/1': numeric({
@@ -180,6 +184,10 @@ export function defineHelpers(): Map<string, Definition | string> {
         "descend(a, where(core.splitPattern(core.replacePattern(b, '^[$]', '', 'dialog.'), '[.[\\\\]]', ''), key, key != ''))",
       'descend/2':
         'if(count(b) == 0, a, descend(getProperty(a, if(isArray(a), core.toNumber(b[0]), b[0])), core.slice(b, 1)))',
+      'ranks/1':
+        'foreach(indicesAndValues(a), own, count(where(indicesAndValues(a), other, other.value < own.value || other.index < own.index && !(own.value < other.value))))',
+      'placed/2': 'foreach(indicesAndValues(a), entry, a[core.indexOf(b, entry.index)])',
+      'sortedBy/2': 'placed(a, ranks(b))',
       'isContainer/1': total('isArray(a) || isString(a) || isRecord(a)'),
       'asText/1': otherwiseFail('a == null || isString(a)', "a ?? ''", 'text'),
       'whole/1': numeric(otherwiseFail('isInteger(a)', 'a', 'a whole number')),

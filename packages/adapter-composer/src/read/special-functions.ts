@@ -67,11 +67,6 @@ export function callSpecial(name: string, args: Expression[], scope: Scope): Exp
     }
     case 'expandText/1':
       return native(name, args, first);
-    case 'sortBy/1':
-    case 'sortBy/2':
-    case 'sortByDescending/1':
-    case 'sortByDescending/2':
-      return native(name, args);
     case 'convertFromUTC/2':
       return native(name, args);
     case 'convertFromUTC/3':

@@ -3,7 +3,7 @@ import { field, listField, textField } from '../syntax/json.ts';
 import type { LgBody, LgTemplate } from '../syntax/lg.ts';
 import type { LgText } from '../syntax/lg-text.ts';
 import { reach, readExpression, readTest } from './expressions.ts';
-import { calculate, choose, equal, isConstant, list, orElse, record, text } from './forms.ts';
+import { calculate, choose, equal, isConstant, list, markWritten, orElse, record, text } from './forms.ts';
 import { callLibrary, callRoutine, defineRoutine } from './functions.ts';
 import type { Reached } from './memory.ts';
 import { type Generator, splitLgName } from './project.ts';
@@ -188,11 +188,8 @@ function readBody(body: LgBody, scope: Scope, mode: Mode, at: Position): Express
   return body.branches.reduceRight<Expression>((otherwise, { test, variants }) => {
     const value = pick(variants.map((variant) => readText(variant, scope, mode)));
     if (!test) return value;
-    return choose(
-      subject ? equal(subject, readExpression(test, scope)) : readTest(test, scope, 'scalar'),
-      value,
-      otherwise,
-    );
+    const holds = subject ? equal(subject, readExpression(test, scope)) : readTest(test, scope, 'scalar');
+    return choose(markWritten(holds, scope.locate(test.offset)), value, otherwise);
   }, literal());
 }
 

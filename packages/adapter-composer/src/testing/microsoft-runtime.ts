@@ -10,6 +10,7 @@ import {
 import { type Dialog, DialogManager } from 'botbuilder-dialogs';
 import {
   AdaptiveBotComponent,
+  CrossTrainedRecognizerSet,
   LanguageGeneratorExtensions,
   LanguagePolicy,
   ResourceExtensions,
@@ -31,6 +32,8 @@ export interface HttpCall {
 export interface MicrosoftOptions {
   settings?: object;
   locale?: string;
+  /** Stands in for a trained recogniser. */
+  intent?: () => string | undefined;
   http?: (call: HttpCall) => Promise<{ status: number; body: unknown }>;
 }
 
@@ -112,13 +115,19 @@ export function startOnMicrosoft(
   const stored: Record<string, string> = {};
   const storage = new MemoryStorage(stored);
   const states = [new UserState(storage), new ConversationState(storage)] as const;
-  const adapter = new TestAdapter(TestAdapter.createConversation('conversation'));
+  const adapter = new TestAdapter(TestAdapter.createConversation('conversation'), undefined, true);
   useBotState(adapter, ...states);
   const saved = (kind: string) =>
     JSON.parse(Object.entries(stored).find(([key]) => key.includes(kind))?.[1] ?? '{}');
 
   return async (activity, preset) => {
     answerHttp(options.http);
+    CrossTrainedRecognizerSet.prototype.recognize = async (_, { text }) => ({
+      text,
+      intents: { [options.intent?.() ?? 'None']: { score: 1 } },
+      entities: {},
+    });
+    adapter.conversation.channelId = activity.channelId ?? 'test';
     const errors: string[] = [];
     let turn = {};
     adapter.locale = activity.locale ?? options.locale ?? 'en-us';

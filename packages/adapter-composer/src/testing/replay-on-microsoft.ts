@@ -12,28 +12,18 @@ import {
   type World,
   withValueAt,
 } from '@botferry/core';
-import { action } from '../write/statements.ts';
-import { type HttpCall, type MicrosoftTurn, startOnMicrosoft } from './microsoft-runtime.ts';
 
-/** A written project has no trained recogniser, so one is put in that knows each message's intent from the scenario. */
-function withIntents(files: OutputFile[], turns: Turn[]): OutputFile[] {
-  const known = new Map(turns.flatMap(({ user, intent }) => (user && intent ? [[user, intent]] : [])));
-  const intents = [...known].map(([user, intent]) => ({
-    intent,
-    pattern: `^${user.replace(/\W/g, '\\$&')}$`,
-  }));
-  const text = JSON.stringify(action('RegexRecognizer', { intents }));
-  return files.map((file) => (file.path.startsWith('recognizers/') ? { ...file, text } : file));
-}
+import { type HttpCall, type MicrosoftTurn, startOnMicrosoft } from './microsoft-runtime.ts';
 
 /** Plays a written project on Microsoft's runtime, behind the interface of Botferry's own conversations. */
 export function startWritten(
   files: OutputFile[],
   bot: Bot,
-  turns: Turn[],
   options: ConversationOptions,
 ): Pick<Conversation, 'send' | 'read'> {
   let world: World = {};
+  let channelId = 'test';
+  let intent: string | undefined;
   let memory: Partial<MicrosoftTurn['memory']> = {};
   let [locale = 'en-us'] = bot.languages;
   let status: Trace['status'] = 'ended';
@@ -53,12 +43,15 @@ export function startWritten(
     const starting = status === 'ended';
     const root = files.find(({ path }) => /^[^/]*\.dialog$/.test(path))?.path ?? '';
     if (starting)
-      send = startOnMicrosoft(withIntents(files, turns), root, {
+      send = startOnMicrosoft(files, root, {
         settings: { actions },
         locale: bot.languages[0],
         http,
+        intent: () => intent,
       });
     locale = turn.language ?? locale;
+    intent = turn.intent;
+    channelId = String(turn.host?.channel ?? channelId);
     const preset = (scopes: MicrosoftTurn['memory']): void => {
       let all = {
         ...scopes,
@@ -68,7 +61,7 @@ export function startWritten(
         all = withValueAt(all, path.split('.'), structuredClone(value));
       for (const [name, scope] of Object.entries(scopes)) Object.assign(scope, valueAt(all, [name]));
     };
-    const common = { ...turn.host, locale };
+    const common = { ...turn.host, locale, channelId };
     const played =
       starting && options.greeting !== false
         ? [await send({ ...common, type: 'conversationUpdate' }, preset)]

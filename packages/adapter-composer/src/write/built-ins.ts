@@ -1,11 +1,13 @@
-import { type BuiltIn, definitionOf, type Expression, isOnly, Kind, mapExpression } from '@botferry/core';
+import { type BuiltIn, definitionOf, type Expression, isOnly, Kind } from '@botferry/core';
+import { withValue } from './calc.ts';
 import { printCode } from './expressions.ts';
-import { cannotPrint, type Printer, quote } from './printer.ts';
+import { printPatternCall } from './patterns.ts';
+import { cannotPrint, type Printer } from './printer.ts';
 
 /** The model's built-ins that a template of calc.lg computes, with the template's name. */
 const TEMPLATES: Record<string, string> = {
   ...Object.fromEntries(
-    'typeOf size keys has elements slice charAt includes replaceAll repeat padStart padEnd trimStart trimEnd toNumber parseInt parseFloat trunc smaller larger isFinite isNaN toFixed required fail readNumber readInteger readChoice readDate'
+    'typeOf size keys has elements slice charAt includes replaceAll repeat padStart padEnd trimStart trimEnd toNumber parseInt parseFloat trunc smaller larger isFinite isNaN toFixed required fail readNumber readInteger readChoice parseDate isoDate datePart'
       .split(' ')
       .map((name) => [name, name]),
   ),
@@ -51,16 +53,39 @@ const ON_NUMBERS: Record<string, string> = {
   toNumber: 'float',
 };
 
+/** Those that core defines in terms of others. */
+const DEFINED = ['readBoolean', 'readDate', 'formatNumber', 'formatDate', 'formatBoolean'];
+const PATTERNED = ['matches', 'match', 'replacePattern'];
+
 export const BUILT_INS = [
   ...Object.keys(TEMPLATES),
   ...Object.keys(NATIVE),
-  'matches',
-  'readBoolean',
+  ...DEFINED,
+  ...PATTERNED,
   'random',
   'now',
 ];
 
 const RANDOM_STEPS = 2 ** 52;
+
+function printDefined(node: BuiltIn, argument: string, printer: Printer): string {
+  const definition = definitionOf(node);
+  if (!definition) return cannotPrint(printer, `${node.name} with this pattern`);
+  const { parameters, body } = definition.function;
+  // The bot's inference has not seen these nodes, so it takes them for anything, and for unable to fail.
+  const inner = { ...printer, language: undefined };
+  const code = (): string =>
+    body.reduceRight((rest, step) => {
+      if (step.kind === 'return' && step.value) return printCode(step.value, inner);
+      return step.kind === 'set'
+        ? withValue(printCode(step.target, inner), printCode(step.value, inner), rest)
+        : rest;
+    }, '');
+  return printer.calc.call(
+    printer.calc.define(definition.key, `${node.name}As`, parameters[0]?.name ?? 'a', code, definition.key),
+    argument,
+  );
+}
 
 export function printBuiltIn(node: BuiltIn, printer: Printer): string {
   const { name, args } = node;
@@ -73,39 +98,15 @@ export function printBuiltIn(node: BuiltIn, printer: Printer): string {
       ? code
       : calc.call(wanted, code);
   };
-  const [first, second, third] = args;
+  const [first, second] = args;
   const all = (): string[] =>
     args.map((arg, index) => fit(arg, index === 0 && name.startsWith('read') ? 'text' : 'any'));
   if (name === 'random') return calc.call('quotient', `rand(0, ${RANDOM_STEPS})`, `${RANDOM_STEPS}`);
   if (name === 'now')
     return `round(${calc.call('quotient', "dateTimeDiff(utcNow(), '1970-01-01T00:00:00.000Z')", '10000')})`;
-  if (name === 'matches') {
-    const flags = third?.kind === 'literal' ? String(third.value ?? '').replace('g', '') : '';
-    if (second?.kind !== 'literal' || !/^i?$/.test(flags))
-      return cannotPrint(printer, 'a pattern that is computed or has flags other than i');
-    // Composer checks a pattern against a grammar that has no look-around, back reference, word boundary or \u.
-    const tokens = String(second.value).match(/\\.|\(\?<?[=!]|\[\]/g) ?? [];
-    if (tokens.some((token) => !/^\\[\W_dDsSwWnrtxu]$/.test(token)))
-      return cannotPrint(printer, 'a pattern with a look-around, a back reference or a word boundary');
-    const pattern = String(second.value).replace(
-      /\\u(?!00[0-7])([\da-fA-F]{4})|\\u00([0-7][\da-fA-F])|\\./g,
-      (whole, wide, narrow) =>
-        wide ? String.fromCharCode(Number.parseInt(wide, 16)) : narrow ? `\\x${narrow}` : whole,
-    );
-    return `isMatch(${fit(first, 'text')}, ${quote(`${flags ? '(?i)' : ''}${pattern || '.*'}`)})`;
-  }
-  if (name === 'readBoolean') {
-    const result = definitionOf(node)?.function.body.at(-1);
-    const body = result?.kind === 'return' ? result.value : undefined;
-    if (body)
-      calc.define(name, () =>
-        printCode(
-          mapExpression(body, (inner) => (inner.kind === 'local' ? { ...inner, name: 'a' } : inner)),
-          printer,
-        ),
-      );
-    return calc.call(name, ...all());
-  }
+  if (PATTERNED.includes(name)) return printPatternCall(node, fit(first, 'text'), printer);
+  if (DEFINED.includes(name))
+    return printDefined(node, fit(first, name.startsWith('read') ? 'text' : 'any'), printer);
   if (name === 'parseInt' && second && !(second.kind === 'literal' && (second.value ?? 10) === 10))
     return cannotPrint(printer, 'parseInt with a radix other than 10');
   if ((name === 'size' && is(first, Kind.list | Kind.text)) || (name === 'length' && is(first, Kind.list)))

@@ -47,18 +47,35 @@ const VALUES = [
   'on 3.2.2031',
   '2024-02-29',
   '2023-02-29',
+  '1969-12-31T23:59:58.5+02:30',
   [],
   [3, 1],
   ['abc', 'a'],
   { a: 1 },
 ];
+const PATTERNS = ['\\D', '\\s+', '^(\\d+)-(\\d\\d)?', '\\b(a|ab)(?!c)', '(?:\\d,?)+?0', 'B|\\.(.*)$', 'x*'];
 const user = Object.fromEntries(VALUES.map((value, index) => [`v${index}`, value]));
 const memory = Object.fromEntries(Object.entries(user).map(([name, value]) => [`user.${name}`, value]));
 const FUNCTIONS = BUILT_INS.filter(
   (name) =>
-    !['random', 'now', 'matches', 'repeat', 'padStart', 'padEnd', 'toFixed', 'parseInt', 'toJson'].includes(
-      name,
-    ),
+    ![
+      'random',
+      'now',
+      'matches',
+      'match',
+      'replacePattern',
+      'formatNumber',
+      'formatDate',
+      'formatBoolean',
+      'datePart',
+      'isoDate',
+      'repeat',
+      'padStart',
+      'padEnd',
+      'toFixed',
+      'parseInt',
+      'toJson',
+    ].includes(name),
 );
 
 function generate(choose, depth) {
@@ -101,6 +118,24 @@ function generate(choose, depth) {
     () => template(['<', next(), '>'], pick([ECMASCRIPT_PRINT, PYTHON_PRINT])),
     () => member(next(), pick([0, 1, 'a', 'length']), pick(['open', 'optional', 'strict'])),
     () => builtIn(pick(['toFixed', 'padStart', 'repeat']), next(), literal(below(4))),
+    () => builtIn(pick(['matches', 'match']), next(), literal(pick(PATTERNS)), literal(pick(['', 'i', 'g']))),
+    () =>
+      builtIn(
+        'replacePattern',
+        next(),
+        literal(pick(PATTERNS)),
+        literal(pick(['', 'g'])),
+        literal(pick(['', '-', '<$1$&>'])),
+      ),
+    () =>
+      builtIn(
+        ...pick([
+          ['formatNumber', next(), literal('#,#0.0#')],
+          ['formatDate', next(), literal('ddd d MMM yy HH:mm')],
+          ['formatBoolean', next(), literal('on/off')],
+        ]),
+      ),
+    () => builtIn('isoDate', builtIn('parseDate', pick([next, () => literal(below(2e9) * 3001 - 2e12)])())),
     call,
     call,
     call,

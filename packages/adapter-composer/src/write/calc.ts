@@ -1,3 +1,6 @@
+import { ISO_DATE } from '@botferry/core';
+import { quote } from './printer.ts';
+
 /*
  * Templates that give Composer the operators and functions of other platforms. A bot gets those that it uses, in calc.lg.
  * Composer's memory has one kind of nothing, which these treat as null. Its tests swallow failures, so none can fail in a test.
@@ -18,7 +21,6 @@ export const withValue = (name: string, value: string, body: string): string =>
 const NUMERAL = String.raw`[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?`;
 const INSTANT = String.raw`'^\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])([T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:?\\d\\d)?)?$'`;
 const ONE_NUMBER = String.raw`'^(\\D*[^\\d.,-])?-?(\\d{1,3}(,\\d{3})+|\\d+)(\\.\\d+)?\\D*$'`;
-const A_DATE = String.raw`'^\\W(\\d{4}-\\d\\d?-\\d\\d?(\\D|$)|\\d\\d?\\.\\d\\d?\\.\\d{4}(\\W|$))'`;
 
 /** By `name(parameters)`. */
 export function defineCalc(): Record<string, string> {
@@ -80,12 +82,13 @@ export function defineCalc(): Record<string, string> {
       'if(empty(a) || empty(b), count(a) < count(b), if(sameContent(a[0], b[0]), listBelow(skip(a, 1), skip(b, 1)), strictBelow(a[0], b[0])))',
 
     'at(a, b)': String.raw`if(isRecord(a), a[toText(b)], if(!isString(a) && !isArray(a), null, if(b == 'length', count(a), if(isMatch(toText(b), '^(0|[1-9]\\d*)$') && int(b) < count(a), if(isArray(a), a[int(b)], substring(a, int(b), 1)), null))))`,
-    'strictAt(a, b)': check(
-      'if(isRecord(a), has(a, b), (isString(a) || isArray(a)) && isInteger(b) && b < count(a) && b >= 0 - count(a))',
+    'strictAt(a, b)': 'presentAt(if(isString(a), elements(a), a), b)',
+    'presentAt(a, b)': check(
+      'if(isRecord(a), has(a, b), isArray(a) && isInteger(b) && b < count(a) && b >= 0 - count(a))',
       'at(a, if(isInteger(b) && b < 0, b + count(a), b))',
       'a member that is there',
     ),
-    'has(a, b)': 'contains(keys(a), toText(b))',
+    'has(a, b)': check('isStructure(a)', 'contains(keys(a), toText(b))', 'a record or a list'),
     'keys(a)':
       "if(isStructure(required(a)), foreach(indicesAndValues(a), x, concat('', x.index)), if(isString(a), keys(split(a, '')), take([required(a)], 0)))",
     'size(a)': 'if(isString(a) || isArray(a), count(a), required(a).length)',
@@ -176,44 +179,95 @@ export function defineCalc(): Record<string, string> {
     'readNumber(a)': `if(isMatch(a, ${ONE_NUMBER}), ${withValue('d', 'digitsIn(a)', "if(charAt(a, first(d) - 1) == '-', -1, 1) * float(replace(part(a, first(d), last(d) + 1), ',', ''))")}, null)`,
     'readInteger(a)': withValue('n', 'readNumber(a)', 'if(isInteger(n), n, null)'),
     'readChoice(a, b)': String.raw`coalesce(first(where(list(b), x, toLower(trim(concat('', x))) == toLower(trim(a)))), if(isMatch(trim(a), '^\\d+$'), at(b, int(a) - 1), null))`,
-    'readDate(a)': withValue(
-      'i',
-      `first(where(digitsIn(a), x, isMatch(substring(concat(' ', a), x), ${A_DATE})))`,
-      `if(i == null, null, if(charAt(a, i + 4) == '-' && isMatch(substring(a, i), '^[0-9]{4}'), dayOf(take(split(substring(a, i), '-'), 3)), dayOf(reverse(take(split(substring(a, i), '.'), 3)))))`,
+
+    'daysTo(a, b, c)': withValue(
+      'y',
+      'a + b / 12 - if(b - b / 12 * 12 < 2, 1, 0)',
+      '365 * y + y / 4 - y / 100 + y / 400 + (153 * ((b - b / 12 * 12 + 10) % 12) + 2) / 5 + c - 719469',
     ),
-    'dayOf(a)': withValue(
-      'd',
-      'foreach(a, x, int(x))',
-      "if(d[1] >= 1 && d[1] <= 12 && d[2] >= 1 && d[2] <= [31, if(d[0] % 4 == 0 && (d[0] % 100 != 0 || d[0] % 400 == 0), 29, 28), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][d[1] - 1], concat(take(a[0], 4), '-', padStart(toText(d[1]), 2, '0'), '-', padStart(toText(d[2]), 2, '0')), null)",
+    'parseDate(a)': `if(!isString(a), trunc(a), if(isMatch(a, ${quote(ISO_DATE.source)}), daysTo(int(take(a, 4)), int(substring(a, 5, 2)) - 1, int(substring(a, 8, 2))) * 86400000 + if(length(a) > 10, timeIn(substring(a, 11)), 0), ${NAN}))`,
+    'timeIn(a)':
+      "int(a) * 3600000 + int(substring(a, 3)) * 60000 + if(charAt(a, 5) == ':', int(substring(a, 6)) * 1000, 0) + if(charAt(a, 8) == '.', int(padEnd(take(first(split(replace(replace(substring(a, 9), 'Z', '-'), '+', '-'), '-')), 3), 3, '0')), 0) - zoneIn(a, '+') + zoneIn(a, '-')",
+    'zoneIn(a, b)': `if(contains(a, b), ${withValue('z', "int(replace(last(split(a, b)), ':', ''))", '(z / 100 * 60 + z % 100) * 60000')}, 0)`,
+    // The year, the month from 0 and the day. The year is guessed, and is then at most one too high.
+    'dayAt(a)': withValue(
+      'y',
+      `${withValue('g', '1970 + (a + 2) * 400 / 146097', 'if(daysTo(g, 0, 1) > a, g - 1, g)')}`,
+      withValue(
+        'm',
+        'count(where(range(1, 11), x, daysTo(y, x, 1) <= a))',
+        '[y, m, a - daysTo(y, m, 1) + 1]',
+      ),
     ),
+    'datePart(a, b)': `if(!isFinite(a), ${NAN}, ${withValue('t', 'trunc(a) - trunc(a) / 86400000 * 86400000', "if(contains(['year', 'month', 'day'], b), dayAt(trunc(a) / 86400000)[indexOf(['year', 'month', 'day'], b)], {weekday: (trunc(a) / 86400000 % 7 + 11) % 7, hour: t / 3600000, minute: t / 60000 % 60, second: t / 1000 % 60, millisecond: t % 1000}[b])")})`,
+    'twoDigits(a)': "concat(if(a < 10, '0', ''), a)",
+    'isoDate(a)': check(
+      'isFinite(a)',
+      withValue(
+        'd',
+        'dayAt(trunc(a) / 86400000)',
+        "concat(padStart(toText(d[0]), 4, '0'), '-', twoDigits(d[1] + 1), '-', twoDigits(d[2]), 'T', twoDigits(datePart(a, 'hour')), ':', twoDigits(datePart(a, 'minute')), ':', twoDigits(datePart(a, 'second')), '.', padStart(toText(datePart(a, 'millisecond')), 3, '0'), 'Z')",
+      ),
+      'a valid date',
+    ),
+
+    // A way of matching a pattern is a list: the position reached, then a [mark, position] for each end of a group.
+    'starts(a)': 'foreach(range(0, length(a) + 1), i, [i, [0, i]])',
+    'markOf(a, b)': 'last(last(where(skip(a, 1), x, x[0] == b)))',
+    'groupOf(a, b, c)':
+      'if(markOf(b, c * 2 + 1) == null, null, part(a, markOf(b, c * 2), markOf(b, c * 2 + 1)))',
+    'apart(a, b)': withValue(
+      'm',
+      'first(where(a, x, x[1][1] >= b))',
+      'if(m == null, [], concat([m], apart(a, max(m[0], m[1][1] + 1))))',
+    ),
+    'groups(a, b, c)': 'if(empty(b), null, foreach(range(0, c), i, groupOf(a, b[0], i)))',
+    'allMatches(a, b)': 'if(empty(b), null, foreach(apart(b, 0), m, groupOf(a, m, 0)))',
+    // `c` is the replacement in parts: text, and the numbers of groups.
+    'substituted(a, b, c)':
+      "concat(join(foreach(indicesAndValues(b), m, concat(part(a, if(m.index == 0, 0, b[m.index - 1][0]), m.value[1][1]), join(foreach(c, p, if(isString(p), p, concat('', groupOf(a, m.value, p)))), ''))), ''), substring(a, if(empty(b), 0, last(b)[0])))",
   };
 }
 
 export interface Calc {
   /** A call of a template, which is then part of the file. */
   call(name: string, ...args: string[]): string;
-  /** Adds a template of one parameter, `a`. */
-  define(name: string, body: () => string): void;
+  /** Adds a template for this key unless there is one, and gives its name. `body` gets that name too. */
+  define(
+    key: string,
+    wish: string,
+    parameters: string,
+    body: (name: string) => string,
+    comment?: string,
+  ): string;
   /** calc.lg, or nothing if no template was called. */
   print(): string | undefined;
 }
 
 export function createCalc(): Calc {
-  const templates = new Map(
+  const templates = new Map<string, { head: string; body: string; comment?: string }>(
     Object.entries(defineCalc()).map(([head, body]) => [head.slice(0, head.indexOf('(')), { head, body }]),
   );
   const called = new Set<string>();
+  const defined = new Map<string, string>();
   return {
     call(name, ...args) {
       called.add(name);
       const count = templates.get(name)?.head.split(',').length ?? args.length;
       return `calc.${name}(${Array.from({ length: count }, (_, index) => args[index] ?? 'null').join(', ')})`;
     },
-    define(name, body) {
-      if (templates.has(name)) return;
-      const template = { head: `${name}(a)`, body: '' };
+    define(key, wish, parameters, body, comment) {
+      const known = defined.get(key);
+      if (known) return known;
+      let name = wish;
+      for (let count = 2; templates.has(name); count++) name = `${wish}${count}`;
+      defined.set(key, name);
+      const template = { head: `${name}(${parameters})`, body: '', comment };
       templates.set(name, template);
-      template.body = body().replaceAll('calc.', '');
+      template.body = body(name).replace(/'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\bcalc\./g, (token) =>
+        token === 'calc.' ? '' : token,
+      );
+      return name;
     },
     print() {
       if (called.size === 0) return undefined;
@@ -224,7 +278,10 @@ export function createCalc(): Calc {
       }
       const printed = [...templates]
         .filter(([name]) => needed.has(name))
-        .map(([, { head, body }]) => `# ${head}\n- \${${body}}\n`);
+        .map(
+          ([, { head, body, comment }]) =>
+            `${comment ? `> ${comment.replace(/\s/g, ' ')}\n` : ''}# ${head}\n- \${${body}}\n`,
+        );
       const head = `> Operators and functions that this bot needs and that Composer lacks or computes differently.\n> !# @namespace = calc\n> !# @exports = ${[...called].sort().join(', ')}\n`;
       return [head, ...printed].join('\n');
     },

@@ -55,14 +55,14 @@ export function printConversion(code: string, type: Type, printer: Printer): str
   if (type.kind === 'unknown') return code;
   if (type.kind === 'list' && type.of) {
     const { of } = type;
-    const name = `asListOf${JSON.stringify(Object.values(of)).replace(/\W/g, '')}`;
-    calc.define(name, () => `if(a == null, null, foreach(list(a), x, ${printConversion('x', of, printer)}))`);
-    return calc.call(name, code);
+    const body = (): string =>
+      `if(a == null, null, foreach(list(a), x, ${printConversion('x', of, printer)}))`;
+    return calc.call(calc.define(JSON.stringify(type), `asListOf${of.record ?? of.kind}`, 'a', body), code);
   }
   const plain = `as${type.kind.charAt(0).toUpperCase()}${type.kind.slice(1)}`;
   if (!fields || (type.kind !== 'record' && !type.perLanguage)) return calc.call(plain, code);
-  const name = type.perLanguage ? `${plain}PerLanguage` : `asRecordOf${type.record}`;
-  calc.define(name, () => {
+  const wish = type.perLanguage ? `${plain}PerLanguage` : `asRecordOf${type.record}`;
+  const name = calc.define(JSON.stringify(type), wish, 'a', () => {
     const converted = fields.reduce(
       (record, field) =>
         `setProperty(${record}, ${quote(field.name)}, ${printConversion(`a[${quote(field.name)}]`, field.type, printer)})`,

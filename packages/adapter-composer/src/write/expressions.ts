@@ -21,6 +21,12 @@ interface Code {
   level: number;
 }
 
+/** Built-in variables that Composer fills differently from the model. */
+const READINGS = new Map([
+  ['turn.recognized.intent', "if(turn.recognized.intent == 'None', null, turn.recognized.intent)"],
+  ['turn.locale', 'coalesce(turn.locale, turn.activity.locale)'],
+]);
+
 const TIGHTEST = 99;
 const atom = (text: string): Code => ({ text, level: TIGHTEST });
 const inside = ({ text, level }: Code, lowest: number): string => (level < lowest ? `(${text})` : text);
@@ -147,9 +153,7 @@ function print(node: Expression, printer: Printer): Code {
     case 'literal':
       return atom(printLiteral(node.value));
     case 'variable':
-      return atom(
-        node.name === 'turn.recognized.intent' ? `if(${node.name} == 'None', null, ${node.name})` : node.name,
-      );
+      return atom(READINGS.get(node.name) ?? node.name);
     case 'local':
       return atom(localName(node.name));
     case 'given':
@@ -234,6 +238,8 @@ function print(node: Expression, printer: Printer): Code {
         );
       });
     case 'coalesce':
+      if (node.right.kind === 'literal' && (node.right.value ?? null) === null)
+        return print(node.left, printer);
       // Composer's `coalesce` computes all of its arguments.
       if (
         node.right.kind === 'literal' ||
@@ -267,7 +273,7 @@ function print(node: Expression, printer: Printer): Code {
           .slice(1)
           .reduceRight(
             (rest, { language, value }) =>
-              `if(toLower(turn.locale) == ${quote(language.toLowerCase())}, ${code(value)}, ${rest})`,
+              `if(toLower(${READINGS.get('turn.locale')}) == ${quote(language.toLowerCase())}, ${code(value)}, ${rest})`,
             first ? code(first.value) : 'null',
           ),
       );
@@ -279,7 +285,7 @@ function print(node: Expression, printer: Printer): Code {
     case 'over':
       return printOver(node, printer);
     case 'native':
-      return /^(?:sortBy|formatNumber|convertFromUTC|expandText)/.test(node.name)
+      return /^(?:formatNumber|convertFromUTC|expandText)/.test(node.name)
         ? atom(`${node.name}(${node.args.map(code).join(', ')})`)
         : atom(cannotPrint(printer, `the recogniser "${node.name}" outside an input`));
     case 'unsupported':

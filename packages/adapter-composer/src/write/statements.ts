@@ -304,7 +304,7 @@ function printStatement(node: Statement, sheet: Sheet): Line[] {
         printer.context.assume(node.what === 'handover' ? 'handoff' : 'end-of-conversation', node);
       const notice =
         node.what === 'handover'
-          ? [action('SendHandoffActivity')]
+          ? [action('SendHandoffActivity', { id: claim(sheet.names, 'Handoff') })]
           : node.what === 'conversation'
             ? [action('SendActivity', { activity: { type: 'endOfConversation' } })]
             : [];

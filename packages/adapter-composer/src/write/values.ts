@@ -30,6 +30,7 @@ export function printCopy(value: Expression, printer: Printer): string {
 
 /** A `property` path. It can hold only fixed keys and other paths, so `hold` stores any other key first. */
 export function printPlace(place: Expression, printer: Printer, hold: (key: Expression) => string): string {
+  if (place.kind === 'variable') return place.name;
   if (place.kind !== 'member') return printCode(place, printer);
   const owner = printPlace(place.object, printer, hold);
   const key = place.key.kind === 'literal' ? place.key.value : undefined;

@@ -119,6 +119,21 @@ function lgFile(folder: string, name: string, language: string, texts: string[])
   };
 }
 
+/** Composer declares nothing, so a value of the host's that no action mentions has no place in the project. */
+function reportUnused(bot: Bot, used: Set<string>, context: RewriteContext): void {
+  for (const item of bot.variables) {
+    if (used.has(item.name) || item.builtIn || item.implied) continue;
+    const message = `No action of the result uses ${item.name}, and Composer has no declarations.`;
+    context.lose(item, {
+      status: 'dropped',
+      code: 'unused-variable',
+      message,
+      remedy: 'Use the property in the actions that you add.',
+      patch: { kind: 'drop' },
+    });
+  }
+}
+
 export function write(bot: Bot, context: RewriteContext): OutputFile[] {
   const calc = createCalc();
   const givens = { event: 'turn.activity.value', error: 'turn.dialogEvent.value' };
@@ -142,10 +157,10 @@ export function write(bot: Bot, context: RewriteContext): OutputFile[] {
       ),
     ),
   ];
-  let readsRecognition = false;
-  visitAll(bot, (node) => {
-    readsRecognition ||= node.kind === 'variable' && node.name.startsWith('turn.recognized.');
-  });
+  const used = new Set<string>();
+  visitAll(bot, (node) => node.kind === 'variable' && used.add(node.name));
+  reportUnused(bot, used, context);
+  const readsRecognition = used.has('turn.recognized.intent');
   const recognizes = intents.length > 0 || readsRecognition;
   const recognizer = { recognizer: `${name}.lu.qna` };
   const locale = fileNameFor(languages[0]?.toLowerCase() ?? '');

@@ -1,0 +1,181 @@
+import {
+  type BuiltIn,
+  type Expression,
+  type PatternNode,
+  type PatternRepeat,
+  parsePattern,
+} from '@botferry/core';
+import { withValue } from './calc.ts';
+import { cannotPrint, type Printer, printLiteral, quote } from './printer.ts';
+
+/*
+ * Composer can only test whether a pattern matches, and refuses look-ahead and word boundaries. Any other use of a pattern
+ * becomes a template that lists the ways in which it matches the text `a`, the preferred one first.
+ */
+
+const fixedText = (value: Expression | undefined): string | undefined =>
+  value?.kind === 'literal' && typeof value.value === 'string' ? value.value : undefined;
+
+/** The pattern within Composer's grammar, which knows few escapes. */
+function spell(pattern: string, flags: string): string {
+  const source = pattern.replace(/\\u([\da-fA-F]{4})|\\./g, (token, code) => {
+    const char = code
+      ? String.fromCharCode(Number.parseInt(code, 16))
+      : token === '\\v'
+        ? '\v'
+        : token === '\\f'
+          ? '\f'
+          : undefined;
+    if (char === undefined) return /^\\[^dDsSwWnrtx\W]$/.test(token) ? token.slice(1) : token;
+    return char < '\x80' ? `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}` : char;
+  });
+  return quote(`${flags.includes('i') ? '(?i)' : ''}${source || '.*'}`);
+}
+
+const isPlain = (pattern: string, flags: string): boolean =>
+  !/[ms]/.test(flags) &&
+  !(pattern.match(/\\.|\(\?[=!]|\[\]/g) ?? []).some((token) => /^(?:\\[bB0]|[([].*)$/.test(token));
+const isAssertion = (source: string): boolean => /^(?:[$^]|\\[bB])$/.test(source);
+const flatMap = (ways: string, body: string): string => `flatten(foreach(${ways}, w, ${body}), 1)`;
+const moved = (distance: string): string => `concat([w[0] + ${distance}], skip(w, 1))`;
+const marked = (ways: string, mark: number): string => `foreach(${ways}, w, concat(w, [[${mark}, w[0]]]))`;
+
+function assertion(source: string, flags: string): string {
+  const [before, after] = ['charAt(a, w[0] - 1)', 'charAt(a, w[0])'];
+  const orLine = (char: string): string =>
+    flags.includes('m') ? ` || ${char} == '\\n' || ${char} == '\\r'` : '';
+  if (source === '^') return `w[0] == 0${orLine(before)}`;
+  if (source === '$') return `w[0] == length(a)${orLine(after)}`;
+  return `isMatch(${before}, '\\\\w') ${source === '\\b' ? '!=' : '=='} isMatch(${after}, '\\\\w')`;
+}
+
+function repeated(node: PatternRepeat, ways: string, flags: string, printer: Printer): string {
+  const { body, min, max, lazy } = node;
+  if (body.kind === 'atom' && !isAssertion(body.source)) {
+    const run = `indexOf(concat(foreach(split(substring(a, w[0]), ''), c, ${fits(body.source, 'c', flags)}), [false]), false)`;
+    const counts = `range(${min}, n - ${min} + 1)`;
+    return flatMap(
+      ways,
+      withValue(
+        'n',
+        max === Infinity ? run : `min(${run}, ${max})`,
+        `if(n < ${min}, [], foreach(${lazy ? counts : `reverse(${counts})`}, i, ${moved('i')}))`,
+      ),
+    );
+  }
+  const rounds = printer.calc.define(JSON.stringify([node, flags]), 'rounds', 'a, from, done', (name) => {
+    const next = `where(${advance(body, '[from]', flags, printer)}, w, w[0] > from[0] || done < ${min})`;
+    const more = flatMap(next, `${name}(a, w, done + 1)`);
+    const parts = [
+      max === Infinity ? more : `if(done < ${max}, ${more}, [])`,
+      `if(done < ${min}, [], [from])`,
+    ];
+    return `concat(${(lazy ? parts.reverse() : parts).join(', ')})`;
+  });
+  return flatMap(ways, `${rounds}(a, w, 0)`);
+}
+
+const fits = (atom: string, char: string, flags: string): string =>
+  `isMatch(${char}, ${spell(atom === '.' && flags.includes('s') ? '[^]' : atom, flags)})`;
+
+/** The ways that follow from `ways` once the node has matched too. */
+function advance(node: PatternNode, ways: string, flags: string, printer: Printer): string {
+  if (node.kind === 'repeat') return repeated(node, ways, flags, printer);
+  if (node.kind === 'atom') {
+    if (isAssertion(node.source)) return `where(${ways}, w, ${assertion(node.source, flags)})`;
+    return `foreach(where(${ways}, w, ${fits(node.source, 'substring(a, w[0], 1)', flags)}), w, ${moved('1')})`;
+  }
+  const sequence = (nodes: PatternNode[], start: string): string =>
+    nodes.reduce((before, next) => advance(next, before, flags, printer), start);
+  const either = (): string => `concat(${node.options.map((option) => sequence(option, '[w]')).join(', ')})`;
+  if (node.look) return `where(${ways}, w, ${node.look === 'ahead' ? '!' : ''}empty(${either()}))`;
+  const start = node.capture ? marked(ways, node.capture * 2) : ways;
+  const matched =
+    node.options.length === 1 ? sequence(node.options[0] ?? [], start) : flatMap(start, either());
+  return node.capture ? marked(matched, node.capture * 2 + 1) : matched;
+}
+
+/** Ways keep the groups of earlier rounds and lose those of a look-ahead, unlike ECMAScript. */
+function keepsGroups(node: PatternNode, isUnsure = false): boolean {
+  if (node.kind === 'atom') return true;
+  if (node.kind === 'repeat')
+    return keepsGroups(
+      node.body,
+      isUnsure ||
+        (node.max > 1 &&
+          node.captures[1] - node.captures[0] > (node.body.kind === 'group' && node.body.capture ? 1 : 0)),
+    );
+  return (
+    !(isUnsure && node.capture) &&
+    node.options.flat().every((inner) => keepsGroups(inner, isUnsure || node.look !== undefined))
+  );
+}
+
+/** A replacement as text and the numbers of groups. */
+function partsOf(replacement: string, captures: number): (string | number)[] {
+  return replacement
+    .split(/(\$[$&1-9])/)
+    .filter(Boolean)
+    .map((part) =>
+      part === '$$'
+        ? '$'
+        : part === '$&'
+          ? 0
+          : /^\$\d$/.test(part) && Number(part[1]) < captures
+            ? Number(part[1])
+            : part,
+    );
+}
+
+const MAX_PATTERN_LENGTH = 120;
+
+/** `matches`, `match` or `replacePattern` on the code `text`. */
+export function printPatternCall({ name, args }: BuiltIn, text: string, printer: Printer): string {
+  const [source, flags, replacement] = args.slice(1).map(fixedText);
+  const pattern =
+    source === undefined || flags === undefined || flags.includes('u')
+      ? undefined
+      : parsePattern(source, flags);
+  if (!pattern || source === undefined || flags === undefined)
+    return cannotPrint(printer, 'a pattern that is computed or has the flag u');
+  if (name === 'matches' && isPlain(source, flags)) return `isMatch(${text}, ${spell(source, flags)})`;
+  const { calc } = printer;
+  const isGlobal = flags.includes('g');
+  if (name === 'replacePattern' && (replacement === undefined || /\$(?:[`']|\d\d)/.test(replacement)))
+    return cannotPrint(printer, 'a computed replacement for a pattern');
+  const [only, more] = pattern.root.options.length === 1 ? (pattern.root.options[0] ?? []) : [];
+  const single = only?.kind === 'repeat' && replacement === '' && only.min === 1 ? only.body : only;
+  if (
+    name === 'replacePattern' &&
+    isGlobal &&
+    !more &&
+    single?.kind === 'atom' &&
+    !isAssertion(single.source) &&
+    !replacement?.includes('$')
+  ) {
+    return `join(foreach(split(${text}, ''), c, if(${fits(single.source, 'c', flags)}, ${quote(replacement ?? '')}, c)), '')`;
+  }
+  const readsGroups = name === 'match' ? !isGlobal : /\$\d/.test(replacement ?? '');
+  if (source.length > MAX_PATTERN_LENGTH || (readsGroups && !keepsGroups(pattern.root)))
+    return cannotPrint(
+      printer,
+      'a pattern that is so long, or has groups within a repetition or a look-ahead',
+    );
+  const ways = calc.define(
+    `/${source}/${flags}`,
+    'pattern',
+    'a',
+    () => marked(advance({ ...pattern.root, capture: undefined }, 'starts(a)', flags, printer), 1),
+    `The ways in which /${source}/${flags} matches.`,
+  );
+  const found = `${ways}(a)`;
+  let body = `count(${found}) > 0`;
+  if (name === 'match')
+    body = isGlobal ? `allMatches(a, ${found})` : `groups(a, ${found}, ${pattern.captures})`;
+  else if (name === 'replacePattern')
+    body = `substituted(a, ${isGlobal ? `apart(${found}, 0)` : `take(${found}, 1)`}, ${printLiteral(partsOf(replacement ?? '', pattern.captures))})`;
+  return calc.call(
+    calc.define(body, `${name}Of`, 'a', () => body),
+    text,
+  );
+}
