@@ -62,7 +62,9 @@ export async function checkCase(adapter: Adapter, sample: Case): Promise<string[
   const losses = lossesOf(conversion);
   const claimed = claimsOf(adapter.profile);
   const promised = sample.claims?.every((claim) => claimed.has(claim)) ?? false;
-  const overclaimed = losses.filter(({ status }) => promised && status !== 'approximate');
+  const overclaimed = losses.filter(
+    ({ status, code }) => promised && status !== 'approximate' && code !== 'never-reached',
+  );
   const reason = sample.claims?.length
     ? `The profile claims ${sample.claims.join(' and ')}`
     : 'Every platform can do this';

@@ -98,6 +98,7 @@ export function outsideTranslator(
         }
       };
       for (const [name, value] of Object.entries(turn.variables ?? {})) {
+        if (starting && value === null) continue;
         const links = name === '' ? undefined : supplied.get(name);
         if (links) for (const link of links) send(link, value);
         else {

@@ -152,7 +152,12 @@ export function createDrawer(dice: Dice, records: RecordType[]): Drawer {
     if (wishes.length === 0 && odd) return awkward(kind, required);
     const usual = ordinary(opening, kind, hints, depth);
     const demands = wishes.filter(({ path }) => path.length === 0).map(({ wanted }) => wanted);
-    if (demands.length === 0 || (!odd && demands.every((wanted) => wanted.accepts(usual)))) return usual;
+    if (
+      demands.length === 0 ||
+      opening.fields?.length ||
+      (!odd && demands.every((wanted) => wanted.accepts(usual)))
+    )
+      return usual;
 
     const sizes = demands.flatMap((wanted) => wanted.sizes ?? []).filter((size) => size <= MAX_SIZE);
     const sized = sizes.flatMap((size) =>

@@ -119,6 +119,8 @@ export function createImproviser({ bot, survey, dice, drawer, hintsOf, formulaOf
 
   const supply = (variable: Variable, turn: Turn, situation: Situation): void => {
     const { role, bound, name, type, required } = variable;
+    // A conversation keeps its id.
+    if (role === 'conversationId' && !situation.starting) return;
     const hostPath = bound ? plainPath(bound.path) : role && HOST_ROLES.includes(role) ? [role] : undefined;
     const value = draw(variable, type, situation, { required: required && dice.chance(0.95) });
     if (hostPath) {
