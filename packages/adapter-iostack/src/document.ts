@@ -39,12 +39,15 @@ export interface NamedFunction extends CustomFunction {
   name: string;
 }
 
+/** Variables by parameter, or a list of the parameters that have their variables' names. */
+export type Mappings = { [parameter: string]: string } | string[];
+
 export interface FunctionUse {
   function: string;
   /** The variable that each input is given. */
-  inputs?: { [input: string]: string };
+  inputs?: Mappings;
   /** The variable that each output is stored in. */
-  outputs?: { [output: string]: string };
+  outputs?: Mappings;
 }
 
 /** A name alone is a function without mappings. */

@@ -46,6 +46,7 @@ export const profile: Profile = {
       longitude: { name: 'LocationLongitude', writable: true },
     },
     privacy: [],
+    hostSendsData: true,
   },
   compute: ECMASCRIPT_COMPUTE,
   text: { embeds: 'path', maxPathLength: MAX_MENTION_LENGTH, keyPattern: '^[A-Za-z][A-Za-z0-9]*$' },

@@ -23,7 +23,7 @@ import {
   readUpdates,
   repliesFirst,
 } from './read-stage.ts';
-import { readVariables } from './read-variables.ts';
+import { readVariables, withConversions } from './read-variables.ts';
 import { namedEntries, type Reader } from './reader.ts';
 
 function extrasOf(node: DocumentNode): Extra[] {
@@ -88,5 +88,5 @@ export function readIOStack(file: SourceFile): ReadResult {
     assumes: ['iostack-types'],
     own: { updates: agent.updates, rag: common.get('rag').data ?? null },
   };
-  return { bot, findings: [...findings, ...lifter.findings] };
+  return { bot: withConversions(bot), findings: [...findings, ...lifter.findings] };
 }

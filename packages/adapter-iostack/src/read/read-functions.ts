@@ -100,20 +100,23 @@ function readMappings(
   parameters: string[],
 ): Mapping[] {
   const known = new Set(parameters);
-  return [...use.get(side).entries].flatMap(([parameter, node]) => {
-    if (!known.has(parameter)) {
-      const message = `${use.get('function').text} has no ${side.slice(0, -1)} called ${parameter}.`;
-      node.report(
-        'error',
-        'unknown-parameter',
-        message,
-        didYouMean(parameter, known) ?? `Add it to the function's \`${side}\`.`,
-      );
-      return [];
-    }
-    const mapped = readVariableName(reader, node);
-    return mapped ? [{ parameter, variable: mapped, node }] : [];
-  });
+  const { entries, items } = use.get(side);
+  return [...entries, ...items.map((item) => [item.text ?? '', item] as const)].flatMap(
+    ([parameter, node]) => {
+      if (!known.has(parameter)) {
+        const message = `${use.get('function').text} has no ${side.slice(0, -1)} called ${parameter}.`;
+        node.report(
+          'error',
+          'unknown-parameter',
+          message,
+          didYouMean(parameter, known) ?? `Add it to the function's \`${side}\`.`,
+        );
+        return [];
+      }
+      const mapped = readVariableName(reader, node);
+      return mapped ? [{ parameter, variable: mapped, node }] : [];
+    },
+  );
 }
 
 const readOf = (mapping: Mapping): Expression => ({

@@ -10,11 +10,14 @@ import {
   literal,
   mapBlocks,
   mapBodies,
+  mapOwnExpressions,
   mapStatements,
   member,
   onlyComputes,
   type RewriteContext,
   type Statement,
+  someExpression,
+  someStatement,
   template,
   truthy,
   variable,
@@ -77,6 +80,16 @@ export function markFunctionBounds(given: Bot, context: RewriteContext): Bot {
   const bot = withDefaults(given);
   const types = inferTypes(bot);
   const writes = (code: Statement[] | Expression): boolean => accessOf(code, bot).writes.size > 0;
+  // What is left to finish by hand is printed as an ordinary error.
+  const isUnfinished = (node: Statement): boolean => {
+    let found = false;
+    mapOwnExpressions(node, (root) => {
+      found ||= someExpression(root, ({ kind }) => kind === 'unsupported');
+      return root;
+    });
+    return found;
+  };
+  const mayFail = (node: Statement): boolean => types.mayFail(node) || someStatement([node], isUnfinished);
   let failure: string | undefined;
 
   function failsHalfway(block: Statement[], written = false): boolean {
@@ -84,7 +97,7 @@ export function markFunctionBounds(given: Bot, context: RewriteContext): Bot {
     return block.some((node) => {
       const before = wrote;
       wrote ||= writes([node]);
-      if (!types.mayFail(node)) return false;
+      if (!mayFail(node)) return false;
       if (before) return true;
       if (node.kind === 'set') return writes(node.value);
       if (node.kind !== 'if') return wrote && node.kind !== 'editList';
@@ -124,7 +137,7 @@ export function markFunctionBounds(given: Bot, context: RewriteContext): Bot {
   function bound(run: Statement[]): Statement[] {
     return unitsOf(run).flatMap((unit) => {
       const [first, ...rest] = unit;
-      if (!first || !unit.some((node) => types.mayFail(node))) return unit;
+      if (!first || !unit.some((node) => mayFail(node))) return unit;
       return failsHalfway(unit) ? caught(unit) : [{ ...first, own: { starts: true } }, ...rest];
     });
   }

@@ -114,7 +114,7 @@ function writeTransition(writer: Writer, stage: string, tool: Tool): WrittenTran
     name: tool.name === defaultName(to ?? stage) ? undefined : tool.name,
     reason: tool.description ? printText(tool.description, writer.context) : '',
     notes: orNothing(tool.comments ?? [])?.join('\n'),
-    integrations: writer.integrations.write(to === undefined ? body : body.slice(0, -1)),
+    integrations: writer.integrations.write(to === undefined ? body : body.slice(0, -1), tool.name),
     disableResponseFlow: at(tool.body, 'flow').length > 0 || undefined,
   };
 }
@@ -125,11 +125,14 @@ function writeStage(writer: Writer, flow: Flow): WrittenStage {
   return {
     name: flow.name,
     notes: flow.description,
-    onEntry: writer.integrations.write(at(flow.body, undefined).filter((node) => node !== converse)),
+    onEntry: writer.integrations.write(
+      at(flow.body, undefined).filter((node) => node !== converse),
+      flow.name,
+    ),
     prompt: printPrompt([...instructions, ...at(prepare, undefined)], writer.context),
     variablesToUpdate: orNothing(updates.filter((name) => !writer.commonUpdates.has(name))),
     transitions: tools.map((tool) => writeTransition(writer, flow.name, tool)),
-    onExit: writer.integrations.write(at(tools[0]?.body ?? [], 'onExit')),
+    onExit: writer.integrations.write(at(tools[0]?.body ?? [], 'onExit'), flow.name),
     laserFocus: (flow.own?.laserFocus ?? undefined) as boolean | undefined,
     rag: (flow.own?.rag ?? undefined) as string | undefined,
     comments: [flow, ...prepare].flatMap((node) => node.comments ?? []),
@@ -171,12 +174,25 @@ function agentOf(bot: Bot, context: RewriteContext): WrittenAgent {
 
 /** On one line, unless that would be hard to read. */
 function compact(value: object | undefined): Printable {
-  return value && JSON.stringify(value).length <= 90 ? inline(value) : value;
+  return value &&
+    (JSON.stringify(value).length <= 90 ||
+      (Array.isArray(value) && value.every((item) => typeof item === 'string')))
+    ? inline(value)
+    : value;
+}
+
+function styledMappings(mappings: Record<string, string> | undefined): Printable {
+  const entries = Object.entries(mappings ?? {});
+  return compact(
+    entries.every(([parameter, name]) => parameter === name)
+      ? orNothing(entries.map(([name]) => name))
+      : mappings,
+  );
 }
 
 function styledUses(uses: WrittenUse[]): Printable {
   return orNothing(uses)?.map(({ comments, inputs, outputs, function: name }) =>
-    commented({ function: name, inputs: compact(inputs), outputs: compact(outputs) }, comments),
+    commented({ function: name, inputs: styledMappings(inputs), outputs: styledMappings(outputs) }, comments),
   );
 }
 

@@ -20,13 +20,16 @@ export interface WrittenFunction extends CustomFunction {
 }
 
 export interface WrittenUse extends FunctionUse {
+  inputs?: Record<string, string>;
+  outputs?: Record<string, string>;
   comments?: string[];
 }
 
 /** Turns statements into uses of Custom Functions, and collects the functions. */
 export interface IntegrationWriter {
   functions: Map<string, WrittenFunction>;
-  write(block: Statement[]): WrittenUse[];
+  /** `place` names the stage or the transition, for functions that have nothing better to be named after. */
+  write(block: Statement[], place: string): WrittenUse[];
 }
 
 type Mappings = [parameter: string, variable: string][];
@@ -82,6 +85,7 @@ export function createIntegrationWriter(bot: Bot, context: RewriteContext): Inte
   const authored = new Map(bot.functions.map((node) => [node.name, node]));
   const functions = new Map<string, WrittenFunction>();
   const byContent = new Map<string, string>();
+  const introduced = new Set(context.correspondence.introduced.variables);
   const counts = new Map<string, number>();
 
   /** Equal definitions share one function. */
@@ -98,13 +102,13 @@ export function createIntegrationWriter(bot: Bot, context: RewriteContext): Inte
     return name;
   }
 
-  function writeCode(run: Statement[]): WrittenUse[] {
+  function writeCode(run: Statement[], place: string): WrittenUse[] {
     const code = run.length > 0 ? printer.statements(run) : '';
     if (code.trim() === '') return [];
     for (const node of run) context.assume('iostack-functions', node);
     const { inputs, outputs } = interfaceOf(run, bot);
-    const wish =
-      outputs.length === 0 ? 'Check' : `Set${pascal(outputs[0] ?? '')}${outputs.length > 1 ? 'AndMore' : ''}`;
+    const main = outputs.find((output) => !introduced.has(output));
+    const wish = main === undefined ? `Prepare${pascal(place)}` : `Set${pascal(main)}`;
     const name = define(wish, { inputs: orNothing(inputs), outputs: orNothing(outputs), code });
     const same = (names: string[]): Mappings => names.map((one) => [one, one]);
     return [useOf(name, same(inputs), same(outputs))];
@@ -178,17 +182,18 @@ export function createIntegrationWriter(bot: Bot, context: RewriteContext): Inte
     return useOf(defineService(action, onlyIf), inputs, outputs, call.comments);
   }
 
-  function writeEffect(node: Statement): WrittenUse[] {
+  function writeEffect(node: Statement, place: string): WrittenUse[] {
     const call = node.kind === 'call' ? node : guardedCall(node);
     if (call) return [writeCall(call, node.kind === 'if' ? node.branches[0]?.when : undefined)];
     const message = `IOStack has no integration for this ${node.kind}.`;
     const remedy = 'Build it by hand. Until then the bot fails there.';
     context.lose(node, { status: 'manual', code: 'unprintable', message, remedy, patch: { kind: 'fail' } });
-    return writeCode([{ kind: 'fail', message: literal(message) }]);
+    return writeCode([{ kind: 'fail', message: literal(message) }], place);
   }
 
-  function write(block: Statement[]): WrittenUse[] {
-    const writeRun = context.samePlatform ? writeAuthored : writeCode;
+  function write(block: Statement[], place: string): WrittenUse[] {
+    const writeRun = (run: Statement[]): WrittenUse[] =>
+      context.samePlatform ? writeAuthored(run) : writeCode(run, place);
     const uses: WrittenUse[][] = [];
     let run: Statement[] = [];
     for (const node of block) {
@@ -198,7 +203,7 @@ export function createIntegrationWriter(bot: Bot, context: RewriteContext): Inte
         run = [];
       }
       if (computes) run.push(node);
-      else uses.push(writeEffect(node));
+      else uses.push(writeEffect(node, place));
     }
     return [...uses, writeRun(run)].flat();
   }

@@ -103,7 +103,10 @@ export function activityRead(
     const source: Partial<Variable> =
       path.length === 2 && path[1] === 'text'
         ? { role: 'lastMessage', builtIn: true, type: { kind: 'text' } }
-        : { bound: { path: jsonataPath(path), read: 'message' } };
+        : {
+            bound: { path: jsonataPath(path), read: 'message' },
+            ...(path.at(-2) === 'Headers' && { type: { kind: 'text' } }),
+          };
     addVariable(scope, name, 'activity', {
       ...source,
       writers: [],

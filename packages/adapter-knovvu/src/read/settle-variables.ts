@@ -73,10 +73,17 @@ export function settleVariables(bot: Bot, scope: Scope): Bot {
   const variables = [...scope.variables.values()].map((node): Variable => {
     if (scope.assigned.has(node.name)) return node;
     if (comesFromOutside(node)) return { ...node, writers: ['host'] };
-    const bound = node.computed?.kind === 'variable' && scope.variables.get(node.computed.name)?.bound;
+    const read = node.computed?.kind === 'variable' ? scope.variables.get(node.computed.name) : undefined;
     // A Value that only reads the incoming message follows it.
-    return bound
-      ? { ...node, computed: undefined, bound: { ...bound }, writers: [], assumes: ['knovvu-activity'] }
+    return read?.bound
+      ? {
+          ...node,
+          computed: undefined,
+          bound: { ...read.bound },
+          type: { ...read.type },
+          writers: [],
+          assumes: ['knovvu-activity'],
+        }
       : node;
   });
   const read = new Set<string>();
