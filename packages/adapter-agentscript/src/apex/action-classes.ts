@@ -1,12 +1,4 @@
-import {
-  type Action,
-  type BotFunction,
-  type Expression,
-  type Field,
-  literal,
-  local,
-  member,
-} from '@botferry/core';
+import { type Action, type BotFunction, type Expression, literal, local, member } from '@botferry/core';
 import { print } from './expressions.ts';
 import { asDouble } from './operators.ts';
 import { annotation, printFields, type Signatures } from './parameters.ts';
@@ -100,17 +92,14 @@ const WRITERS: Record<string, string> = {
   Datetime: 'writeMoment',
 };
 
-/** Converts as the runtime does when an action's outputs come back. */
-function writeOutput(method: Method, type: string | undefined, field: Field, value: Expression): string {
+function writeOutput(method: Method, type: string | undefined, value: Expression): string {
   const code = print(method, value);
   if (type === undefined) return callSupport(method, 'writeJson', code).text;
-  if (code.text === 'null' || (type === declaredAs(code.orNull ?? code.type) && code.type !== 'Double'))
-    return asDouble(code).text;
-  const converted = print(method, { kind: 'convert', value, to: field.type });
+  if (code.text === 'null' || type === declaredAs(code.orNull ?? code.type)) return asDouble(code).text;
   const writer = WRITERS[type];
-  if (writer) return callSupport(method, writer, converted).text;
-  if (PLAIN[type]) return `(${type}) ${callSupport(method, 'orNull', converted).text}`;
-  return `(${type}) ${callSupport(method, 'writeStructure', converted, { text: `${type}.class`, type: 'Object' }).text}`;
+  if (writer) return callSupport(method, writer, code).text;
+  if (PLAIN[type]) return `(${type}) ${callSupport(method, 'orNull', code).text}`;
+  return `(${type}) ${callSupport(method, 'writeStructure', code, { text: `${type}.class`, type: 'Object' }).text}`;
 }
 
 /** The invocable class of a helper action, with the function that it stands for. */
@@ -141,7 +130,7 @@ export function printHelper(
       method.locals.set('\0outputs', { text, type: 'Object' });
     }
     for (const field of action.outputs) {
-      const text = writeOutput(method, signatures.typeOf(field.type), field, fieldOf(field.name));
+      const text = writeOutput(method, signatures.typeOf(field.type), fieldOf(field.name));
       if (text !== 'null') lines.push(`result.${field.name} = ${text};`);
     }
     return [...lines, 'return result;'];

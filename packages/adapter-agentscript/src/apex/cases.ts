@@ -5,13 +5,17 @@ import {
   BotError,
   type BotFunction,
   compileBot,
-  convertIncoming,
+  convertValue,
   declare,
+  type Expression,
   emptyBot,
   indexRecordTypes,
   isRecord,
   type Json,
+  literal,
+  mapExpression,
   mapOwnExpressions,
+  mapStatements,
   member,
   own,
   type RecordType,
@@ -95,6 +99,20 @@ function constantsOf(functions: BotFunction[]): Json[] {
   return [...found].slice(0, 6);
 }
 
+/** Stands for the text of a caught error, which Apex words in its own way. */
+export const ERROR_MARK = '<the error>';
+
+function withMarkedErrors(original: BotFunction): BotFunction {
+  const mark = (node: Expression): Expression =>
+    node.kind === 'given' && node.name === 'error' ? literal({ message: ERROR_MARK }) : node;
+  return {
+    ...original,
+    body: mapStatements(original.body, (node) =>
+      mapOwnExpressions(node, (root) => mapExpression(root, mark)),
+    ),
+  };
+}
+
 /** Runs a helper's function on sample inputs, and keeps those that take a branch or end in a way that none before did. */
 export function casesOf(bot: Bot, action: Action, functions: BotFunction[]): Case[] {
   const records = new Map(bot.records.map((record) => [record.name, record]));
@@ -106,7 +124,7 @@ export function casesOf(bot: Bot, action: Action, functions: BotFunction[]): Cas
   const program = compileBot({
     ...emptyBot(bot.name),
     absentIsNull: bot.absentIsNull,
-    functions,
+    functions: functions.map(withMarkedErrors),
     records: bot.records,
     variables: ['inputs', 'outputs'].map((name) =>
       declare(name, { kind: 'unknown' }, { writers: ['bot', 'host'] }),
@@ -137,6 +155,8 @@ export function casesOf(bot: Bot, action: Action, functions: BotFunction[]): Cas
     // Past one of our limits, the model says nothing of what the code would have done.
     if (failure?.cause === 'limit') break;
     const outputs = failure ? undefined : outputsOf(action, conversation.read('outputs'), types);
+    // Such outputs come only from inputs that the agent never passes.
+    if (!failure && !outputs) continue;
     note('fails', !outputs);
     note('null', inputs.includes(null));
     for (const [index, value] of outputs?.entries() ?? [])
@@ -153,7 +173,7 @@ function outputsOf(
 ): Value[] | undefined {
   try {
     return action.outputs.map(({ name, type }) =>
-      convertIncoming(isRecord(result) ? own(result, name) : null, type, types),
+      convertValue(isRecord(result) ? own(result, name) : null, type, types),
     );
   } catch (error) {
     if (error instanceof BotError) return undefined;

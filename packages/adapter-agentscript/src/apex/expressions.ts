@@ -1,24 +1,19 @@
 import {
   type BuiltIn,
-  type Coalesce,
   type Expression,
   isRecord,
   type Json,
   type Logical,
   literal,
-  local,
-  type Over,
   type Template,
 } from '@botferry/core';
-import { localsRead } from '@botferry/javascript';
+import { printEither, printOver } from './lambdas.ts';
 import {
   asNumber,
   asTest,
   asText,
-  infix,
   Level,
   negated,
-  printAbsent,
   printArithmetic,
   printChoice,
   printEquality,
@@ -26,8 +21,8 @@ import {
   within,
 } from './operators.ts';
 import { javaPattern } from './patterns.ts';
-import { block, numeral, quote } from './syntax.ts';
-import { type Code, callSupport, createMethod, declaredAs, type Method, useSupport } from './unit.ts';
+import { numeral, quote } from './syntax.ts';
+import { type Code, callSupport, type Method, useSupport } from './unit.ts';
 
 /** Built-ins whose own names Apex reserves. */
 const SUPPORT_NAMES = new Map([
@@ -93,93 +88,6 @@ function printBuiltIn(method: Method, { name, args }: BuiltIn): Code {
   return finite ? { ...code, type: 'Finite' } : code;
 }
 
-/** Apex has no lambdas, so what needs a name or a loop inside an expression becomes a method of its own. */
-function printApart(
-  outer: Method,
-  wish: string,
-  inner: Expression,
-  given: [string, Code],
-  body: (method: Method, given: string) => [string, string[]],
-  hidden?: string,
-): Code {
-  const method = createMethod(outer.project, outer.unit);
-  const passed = [...localsRead(inner)].filter((name) => name !== hidden);
-  const args = passed.map((name) => print(outer, local(name)));
-  const parameters = passed.map((name, index) => {
-    const { type, orNull } = args[index] as Code;
-    method.locals.set(name, { text: method.nameLocal(name), type, orNull });
-    return `${declaredAs(orNull ?? type)} ${method.locals.get(name)?.text}`;
-  });
-  const first = method.nameLocal(given[0]);
-  const name = outer.unit.nameMethod(wish);
-  const [type, lines] = body(method, first);
-  outer.unit.methods.push(
-    block(`private static ${type} ${name}(${[`Object ${first}`, ...parameters].join(', ')})`, lines),
-  );
-  return {
-    text: `${name}(${[given[1], ...args].map(({ text }) => text).join(', ')})`,
-    type: type as Code['type'],
-  };
-}
-
-function printOver(outer: Method, { operation, list, item, body }: Over): Code {
-  const write = (method: Method, items: string): [string, string[]] => {
-    const element = method.nameLocal(item);
-    method.locals.set(item, { text: element, type: 'Object' });
-    const value = print(method, body);
-    const loop = (line: string): string[] =>
-      block(`for (Object ${element} : ${useSupport(method, 'onlyList')}(${items}))`, [line]);
-    if (operation === 'map' || operation === 'filter') {
-      const kept = method.nameLocal('results');
-      const add =
-        operation === 'map'
-          ? `${kept}.add(${value.text});`
-          : `if (${asTest(method, value).text}) ${kept}.add(${element});`;
-      return [
-        'List<Object>',
-        [`List<Object> ${kept} = new List<Object>();`, ...loop(add), `return ${kept};`],
-      ];
-    }
-    const test = asTest(method, value);
-    if (operation === 'find')
-      return [
-        'Object',
-        [...loop(`if (${test.text}) return ${element};`), `return ${useSupport(method, 'UNSET')};`],
-      ];
-    const any = operation === 'some';
-    return [
-      'Boolean',
-      [...loop(`if (${(any ? test : negated(test)).text}) return ${any};`), `return ${!any};`],
-    ];
-  };
-  return printApart(outer, `${operation} items`, body, ['items', print(outer, list)], write, item);
-}
-
-/** `&&`, `||` and `??` give one of their operands, and evaluate the first once. */
-function printEither(outer: Method, node: Logical | Coalesce): Code {
-  const left = print(outer, node.left);
-  const choose = (method: Method, first: Code): Code => {
-    const right = print(method, node.right);
-    if (node.kind === 'coalesce') {
-      const known =
-        first.orNull && first.orNull === right.type ? { text: first.text, type: first.orNull } : first;
-      return printChoice(printAbsent(method, first), right, known);
-    }
-    if (first.type === 'Boolean' && right.type === 'Boolean')
-      return infix(first, node.operator === 'or' ? '||' : '&&', right, Level[node.operator], 'Boolean');
-    return node.operator === 'or'
-      ? printChoice(asTest(method, first), first, right)
-      : printChoice(asTest(method, first), right, first);
-  };
-  if (node.kind === 'logical' && left.type === 'Boolean' && isTest(node.right)) return choose(outer, left);
-  const isBrief = left.text.length < 80 && !/\b(random|now)\(/.test(left.text);
-  if (isBrief) return choose(outer, left);
-  return printApart(outer, 'either', node.right, ['first', left], (method, first) => [
-    'Object',
-    [`return ${choose(method, { text: first, type: 'Object' }).text};`],
-  ]);
-}
-
 function isTest(node: Expression): boolean {
   return node.kind === 'logical'
     ? isTest(node.left) && isTest(node.right)
@@ -202,6 +110,14 @@ const TESTED_APART = /^(arithmetic|negate|order|equality|truthy|member|convert|b
 
 export function print(method: Method, node: Expression): Code {
   const { lowering, specimens } = method.project;
+  if (
+    node.kind === 'member' &&
+    node.object.kind === 'given' &&
+    node.key.kind === 'literal' &&
+    node.key.value === 'message' &&
+    method.caught
+  )
+    return { text: `${method.caught}.getMessage()`, type: 'String' };
   const { name, operator, rule, to } = node as {
     name?: string;
     operator?: string;

@@ -5,25 +5,21 @@ import {
   type Expression,
   type If,
   literal,
-  rootOf,
   type Statement,
   someStatement,
   type Try,
-  visitStatements,
   type While,
 } from '@botferry/core';
 import { exposedLocals } from '@botferry/javascript';
 import { print, printGap } from './expressions.ts';
+import { assignmentsIn, inferLocals } from './locals.ts';
 import { asDouble, asTest, asText, negated } from './operators.ts';
 import { block, comment, indent } from './syntax.ts';
 import {
-  type Certain,
   type Code,
   callSupport,
   createMethod,
-  createUnit,
   declaredAs,
-  isNumber,
   type Method,
   type Project,
   type Unit,
@@ -63,9 +59,10 @@ function printStore(body: Body, target: Expression, value: Code): string[] {
   const place = target.kind === 'local' ? method.locals.get(target.name) : undefined;
   if (!place || target.kind !== 'local')
     return [`${printGap(method, 'an assignment to a variable of the agent').text};`];
-  const declaration = body.declared.has(target.name) ? '' : `${declaredAs(place.type)} `;
+  const type = declaredAs(place.orNull ?? place.type);
+  const declaration = body.declared.has(target.name) ? '' : `${type} `;
   body.declared.add(target.name);
-  return [`${declaration}${place.text} = ${(isNumber(place) ? asDouble(value) : value).text};`];
+  return [`${declaration}${place.text} = ${(type === 'Double' ? asDouble(value) : value).text};`];
 }
 
 function printEdit({ method }: Body, { target, operation, index, value }: EditList): Code {
@@ -185,57 +182,6 @@ function printBlock(body: Body, statements: Statement[]): string[] {
   return reached.flatMap((node) => [...(node.comments ?? []).map(comment), ...printStatement(body, node)]);
 }
 
-/** Every value that each local is given. `undefined` is one that could be anything. */
-function assignmentsIn(statements: Statement[]): Map<string, (Expression | undefined)[]> {
-  const found = new Map<string, (Expression | undefined)[]>();
-  const add = (name: string, value?: Expression): void => {
-    if (!found.has(name)) found.set(name, []);
-    found.get(name)?.push(value);
-  };
-  visitStatements(statements, (node) => {
-    if (node.kind === 'each') add(node.item);
-    if (node.kind === 'each' && node.index !== undefined) add(node.index, literal(0));
-    if (node.kind !== 'set' && node.kind !== 'clear' && node.kind !== 'editList') return;
-    const root = rootOf(node.target);
-    if (root.kind !== 'local') return;
-    if (root !== node.target || node.kind === 'clear') add(root.name);
-    else add(root.name, node.kind === 'set' ? node.value : { kind: 'list', items: [] });
-  });
-  return found;
-}
-
-const joined = (left: Certain, right: Certain): Certain =>
-  left === right
-    ? left
-    : declaredAs(left) === 'Double' && declaredAs(right) === 'Double'
-      ? 'Double'
-      : 'Object';
-
-/** Gives a local a type of its own if all that it is given has that type. */
-function inferLocals(
-  method: Method,
-  assignments: Map<string, (Expression | undefined)[]>,
-  exposed: Set<string>,
-): void {
-  // Types are read off the printed code, which a scratch project keeps out of the result.
-  const scratch = createUnit('Scratch', []);
-  const project = { ...method.project, support: scratch, used: new Set<string>(), specimens: new Map() };
-  const trial = { ...createMethod(project, scratch), locals: method.locals };
-  for (let changed = true; changed; ) {
-    changed = false;
-    for (const [name, values] of assignments) {
-      for (const value of exposed.has(name) ? [undefined] : values) {
-        const known = method.locals.get(name);
-        const given = value ? print(trial, value).type : 'Object';
-        const type = known ? joined(known.type, given) : given;
-        if (type === known?.type) continue;
-        method.locals.set(name, { text: known?.text ?? method.nameLocal(name), type });
-        changed = true;
-      }
-    }
-  }
-}
-
 /** `parameters` says what is known of each argument. */
 export function printFunction(
   method: Method,
@@ -246,16 +192,19 @@ export function printFunction(
 ): string[] {
   const assignments = assignmentsIn(source.body);
   const declared = new Set(source.parameters.map(({ name }) => name));
-  const declarations = source.parameters.map(({ name }, index) => {
-    const known = (assignments.has(name) ? undefined : parameters[index]) ?? { type: 'Object' };
-    const text = method.nameLocal(name);
-    method.locals.set(name, { ...known, text });
-    return `${declaredAs(known.orNull ?? known.type)} ${text}`;
+  for (const [index, { name }] of source.parameters.entries()) {
+    const { type = 'Object', orNull } = parameters[index] ?? {};
+    method.locals.set(name, { text: method.nameLocal(name), type, orNull });
+  }
+  const hoisted = [...exposedLocals(source.body)].filter(
+    (name) => !declared.has(name) && assignments.has(name),
+  );
+  inferLocals(method, assignments, new Set(hoisted));
+  const declarations = [...declared].map((name) => {
+    const { text, type, orNull } = method.locals.get(name) as Code;
+    return `${declaredAs(orNull ?? type)} ${text}`;
   });
-  const exposed = exposedLocals(source.body);
-  inferLocals(method, assignments, exposed);
   const body: Body = { method, declared, printReturn };
-  const hoisted = [...exposed].filter((name) => !declared.has(name) && assignments.has(name));
   const start = hoisted.flatMap((name) =>
     printStore(body, { kind: 'local', name }, print(method, literal())),
   );

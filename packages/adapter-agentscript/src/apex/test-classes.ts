@@ -9,7 +9,7 @@ import {
   mapOperands,
   type Value,
 } from '@botferry/core';
-import { type Case, CLOCK } from './cases.ts';
+import { type Case, CLOCK, ERROR_MARK } from './cases.ts';
 import { print } from './expressions.ts';
 import type { Signatures } from './parameters.ts';
 import { block, numeral, quote, spaced } from './syntax.ts';
@@ -68,6 +68,8 @@ export function printHelperTest(
     if (!outputs) return test(`failsOnCase${number + 1}`, [...lines, ...expectFailure(call)]);
     const checks = action.outputs.map((field, index) => {
       const type = signatures.typeOf(field.type);
+      const isLoose = JSON.stringify(outputs[index])?.includes(ERROR_MARK);
+      if (isLoose) return `Assert.isNotNull(result.${field.name});`;
       const sides = [printValue(type, outputs[index]), `result.${field.name}`];
       const whole =
         outputs[index] != null && (field.type.kind === 'list' || field.type.kind === 'record') && type;

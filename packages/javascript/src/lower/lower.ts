@@ -218,7 +218,14 @@ ${lines.join('')}  return result;
         const sides = [node.left, node.right];
         if (sides.some((side) => side.kind === 'literal' && side.value == null))
           return { ...node, rule: 'coerce' };
-        if (sides.some((side) => evidentKind(side) === 'text'))
+        // Only 0 and 1 equal anything of another kind.
+        const isPlain = (side: Expression): boolean =>
+          node.rule === 'deep' &&
+          side.kind === 'literal' &&
+          typeof side.value === 'number' &&
+          side.value !== 0 &&
+          side.value !== 1;
+        if (sides.some((side) => evidentKind(side) === 'text' || isPlain(side)))
           return identical(node.left, node.right, node.operator);
         const same = helper(node.rule === 'deep' ? 'sameValue' : 'nearValue', node.left, node.right);
         return node.operator === '==' ? same : not(same);

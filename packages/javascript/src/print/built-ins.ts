@@ -1,5 +1,5 @@
 import { type BuiltIn, type Expression, local, mapExpression } from '@botferry/core';
-import { arithmetic, textOf } from '../forms.ts';
+import { arithmetic, evidentKind, textOf } from '../forms.ts';
 import { helper } from '../lower/lower.ts';
 import { DATE_PARTS, FUNCTIONS, METHODS } from '../methods.ts';
 import { type Code, isCollection, Level, type Output, tight } from './code.ts';
@@ -78,6 +78,9 @@ export function printBuiltIn(output: Output, node: BuiltIn): Code {
     case 'fail':
       return printCode(output, helper('fail', first));
     case 'matches':
+      // Unlike `test`, `match` fails on what is not text.
+      if (evidentKind(first) !== 'text')
+        return { text: `${object()}.match(${printPattern(output, args)}) !== null`, level: Level.equality };
       return tight(`${printPattern(output, args)}.test(${print(output, beforeText(output, first))})`);
     case 'match':
     case 'splitPattern':

@@ -104,7 +104,7 @@ describe('a model does the same when printed', () => {
       assign(member(a, 'inner', 'open'), b),
       assign(deep(a), literal(3)),
     ];
-    expect(print(botOf(body)).match(/if \(\S+/g)).toEqual(['if (a', 'if (a.inner', 'if (a.inner']);
+    expect(print(botOf(body)).match(/if \(a\S*/g)).toEqual(['if (a', 'if (a.inner', 'if (a.inner']);
   });
 
   it('and copies nothing that is never changed', () => {
