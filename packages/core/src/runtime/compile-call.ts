@@ -11,7 +11,12 @@ import type { ActionOutcome } from './world.ts';
 
 /** Every declared output is there, null if the action gave none, and of its declared type. */
 function acceptResult(machine: Machine, action: Action, result: Value): Value {
-  if (action.outputs.length === 0 || !(isRecord(result) || isAbsent(result))) return result;
+  if (action.outputs.length === 0) return result;
+  if (!isRecord(result) && !isAbsent(result)) {
+    throw new BotError(
+      `${action.name} must answer with a record of its outputs, such as ${action.outputs[0]?.name}.`,
+    );
+  }
   const outputs: ValueRecord = { ...result };
   for (const field of action.outputs)
     put(outputs, field.name, acceptIncoming(machine, own(outputs, field.name), field) ?? null);
