@@ -100,7 +100,10 @@ export function withConversions(bot: Bot): Bot {
   if (bot.functions.length === 0 && bot.actions.length === 0) return bot;
   const types = inferTypes(bot);
   const fitting = new Map(
-    bot.variables.map(({ name, type }) => [name, type.kind === 'number' ? Kind.number : kindsOfType(type)]),
+    bot.variables.map(({ name, type }) => [
+      name,
+      type.kind === 'number' ? Kind.number : kindsOfType(type.kind),
+    ]),
   );
   const converted = new Set<string>();
   visitBotStatements(bot, (node) => {

@@ -1,7 +1,9 @@
 import {
   type Adapter,
+  assign,
   BLANK_PRINT,
   type Bot,
+  declare,
   dropLogs,
   type ExpressionMapper,
   literal,
@@ -14,6 +16,7 @@ import {
   type TextHazards,
   template,
   textSeparator,
+  variable,
 } from '@botferry/core';
 import { kindOf } from '../read/scope.ts';
 import { takeHostValues } from './host-values.ts';
@@ -37,6 +40,20 @@ function separateMentions(bot: Bot, context: RewriteContext): Bot {
       ? node
       : mapOwnExpressions(node, (root, use) => (use === 'text' ? separate(root) : root));
   return declareIn(mapBodies(bot, (block) => mapStatements(block, (node) => inText(inRequest(node)))));
+}
+
+/** An Input node stores into a variable, so an answer that belongs in a field passes through one. */
+function askIntoVariables(bot: Bot, context: RewriteContext): Bot {
+  let name: string | undefined;
+  const through = (node: Statement): Statement[] => {
+    if (node.kind !== 'ask' || !node.target || node.target.kind === 'variable') return [node];
+    name ??= context.freshVariable('answer');
+    return [{ ...node, target: variable(name) }, assign(node.target, variable(name), { implied: true })];
+  };
+  const lowered = mapBodies(bot, (block) => mapStatements(block, through));
+  return name === undefined
+    ? bot
+    : { ...lowered, variables: [...bot.variables, declare(name, { kind: 'text' }, { implied: true })] };
 }
 
 /** The platform itself fills slots with null and shows a Virtual Agent the intent, so there is nothing for core to lower. */
@@ -69,7 +86,9 @@ export const passes: Adapter['passes'] = {
   start: (bot, context) =>
     context.samePlatform ? mapRequestParts(hideWhatIsNative(bot), asParts) : dropLogs(bot, context),
   control: (bot, context) =>
-    context.samePlatform ? bot : separateMentions(asRequests(bot, context), context),
+    context.samePlatform
+      ? bot
+      : separateMentions(asRequests(askIntoVariables(bot, context), context), context),
   names(bot, context) {
     if (context.samePlatform) return mapRequestParts(bot, asText);
     const taken = takeHostValues(bot, context);
