@@ -43,6 +43,7 @@ export const profile: Profile = {
   variables: {
     types: ['text', 'number', 'boolean', 'date', 'datetime', 'record', 'list'],
     records: 'whole',
+    typedStructures: true,
     sources: ['initial', 'bound'],
     boundPaths: `^(${LINKED_SOURCES.join('|')})\\.\\w+$`,
     initialText: "^[^'\\\\\n\r]*$",

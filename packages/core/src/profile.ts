@@ -61,6 +61,8 @@ export interface VariableProfile {
    * - `flat`: every record of a named type is flattened. What `types` has no place for is held as JSON text.
    */
   records: 'fields' | 'whole' | 'flat';
+  /** A record or a list must have a known record type or element type. Any other is held as JSON text. */
+  typedStructures?: boolean;
   /** A field can hold one text for each language. */
   perLanguage?: boolean;
   sources: ('initial' | 'fallback' | 'computed' | 'bound')[];

@@ -38,6 +38,7 @@ function generic(name: string, args: Shape[]): Result | undefined {
     }
     case 'slice':
     case 'reverse':
+    case 'sortBy':
       return unless(SEQUENCE, sequenceLike([first]));
     case 'concat':
       return unless(SEQUENCE, sequenceLike(args));
@@ -46,6 +47,8 @@ function generic(name: string, args: Shape[]): Result | undefined {
       return unless(SEQUENCE, { kinds: Kind.integer });
     case 'includes':
       return unless(SEQUENCE, { kinds: Kind.boolean });
+    case 'readChoice':
+      return { shape: joinShapes({ kinds: Kind.null }, elementOf(args[1] ?? NEVER)), fails: false };
     case 'toJson':
       return { shape: { kinds: Kind.filledText | (first.kinds & Kind.unset) }, fails: false };
     case 'formatNumber':

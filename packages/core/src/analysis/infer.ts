@@ -8,7 +8,7 @@ import { flowEffects } from './flow-effects.ts';
 import { functionKey, infer, returnKey, split } from './infer-expression.ts';
 import { coercesAt, declaredTypeOf, failureKey, memberShape, sourceKey } from './infer-places.ts';
 import { INSTRUCTIONS, inferBlock, leave, receiveMessage } from './infer-statement.ts';
-import { ANY, joinShapes, Kind, NEVER, present, type Shape, swapKind, UNSET } from './shape.ts';
+import { ANY, joinShapes, Kind, NEVER, present, type Shape, UNSET, withKinds } from './shape.ts';
 import {
   deadFacts,
   entryFacts,
@@ -73,7 +73,7 @@ function startingShape(node: Variable, walk: Walk): Shape {
   const scalar =
     !untyped && node.type.kind !== 'record' && node.type.kind !== 'list' && !node.type.perLanguage;
   const sent = node.writers.includes('host')
-    ? swapKind(declared, Kind.unset, Kind.null)
+    ? withKinds(declared, declared.kinds & ~Kind.null)
     : scalar
       ? present(declared)
       : NEVER;

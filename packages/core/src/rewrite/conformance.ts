@@ -7,7 +7,7 @@ import type { NamingRule, Profile } from '../profile.ts';
 import { isJoinedText } from './coercions/coerce.ts';
 import { checkControl } from './control/check-control.ts';
 import { operandsOf } from './expressions.ts';
-import { type Means, meansOf } from './helpers/computable.ts';
+import { describeExpression, firstForeign, type Means, meansOf } from './helpers/computable.ts';
 import { embeds } from './helpers/spill.ts';
 import { nameChecker } from './names/spelling.ts';
 
@@ -37,22 +37,6 @@ function variableProblems(node: Variable, { variables }: Profile): string[] {
   ];
 }
 
-function describe(node: Expression): string {
-  if (node.kind === 'builtIn') return `the function ${node.name}`;
-  return 'operator' in node
-    ? `${node.operator} with the rule ${node.rule}`
-    : `an expression of the kind ${node.kind}`;
-}
-
-function firstForeign(node: Expression, means: Means): Expression | undefined {
-  if (means.computes(node)) return undefined;
-  return means.has(node)
-    ? operandsOf(node)
-        .map((operand) => firstForeign(operand, means))
-        .find(Boolean)
-    : node;
-}
-
 function textProblem(text: Expression, means: Means, profile: Profile): string | undefined {
   const isChoice = text.kind === 'localized' && profile.text.localized;
   const parts = text.kind === 'template' || isChoice ? operandsOf(text) : [text];
@@ -66,10 +50,10 @@ function textProblem(text: Expression, means: Means, profile: Profile): string |
     const problem = isChoice
       ? textProblem(part, means, profile)
       : foreign
-        ? describe(foreign)
+        ? describeExpression(foreign)
         : fits
           ? undefined
-          : `${describe(part)} in a text`;
+          : `${describeExpression(part)} in a text`;
     if (problem) return problem;
   }
   return undefined;
@@ -98,7 +82,7 @@ export function checkConformance(bot: Bot, profile: Profile): Misfit[] {
       !isJoinedText(node, { profile, samePlatform: false }) &&
       !('kind' in node && node.kind === 'fail');
     const foreign = isText ? undefined : firstForeign(root, means);
-    const problem = isText ? textProblem(root, means, profile) : foreign && describe(foreign);
+    const problem = isText ? textProblem(root, means, profile) : foreign && describeExpression(foreign);
     if (problem) misfits.push({ node, problem });
   });
   return [

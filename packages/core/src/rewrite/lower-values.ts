@@ -7,6 +7,7 @@ import { guardUnsetReads, makeStoresExplicit, simplifyExpressions } from './coer
 import { closeFunctions, inlineFunctions } from './helpers/functions.ts';
 import { makeHelpers } from './helpers/helper-actions.ts';
 import { promoteLocals } from './helpers/locals.ts';
+import { leaveToPerson } from './helpers/manual.ts';
 import {
   branchMessages,
   countThroughLists,
@@ -15,7 +16,8 @@ import {
   plainExpressions,
 } from './helpers/plain-forms.ts';
 import { spillValues } from './helpers/spill.ts';
-import { fitTypes } from './helpers/types.ts';
+import { fitRemainingTypes, fitTypes } from './helpers/types.ts';
+import { lowerComputedInitials } from './lifetimes/initial.ts';
 import { encodeAsJson } from './records/json-text.ts';
 
 export function inOrder(bot: Bot, context: RewriteContext, rewrites: Rewrite[]): Bot {
@@ -38,14 +40,17 @@ export const lowerHelpers: Rewrite = (bot, context) =>
   inOrder(bot, context, [
     closeFunctions,
     guardsAsStatements,
-    plainExpressions,
     promoteLocals,
+    fitTypes,
     encodeAsJson,
+    lowerComputedInitials,
+    plainExpressions,
+    leaveToPerson,
     spillValues,
     branchMessages,
     makeHelpers,
     hoistConstants,
-    fitTypes,
+    fitRemainingTypes,
   ]);
 
 /** Brings within the target's means what a later pass has added. What is within them already stays as it is. */

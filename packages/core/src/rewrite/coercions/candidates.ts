@@ -5,7 +5,7 @@ import { builtIn, conditional, literal, variable } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import { mapOperands } from '../../model/walk-expression.ts';
 import type { Profile } from '../../profile.ts';
-import { coalesce } from '../expressions.ts';
+import { coalesce, failure } from '../expressions.ts';
 import { nativeForms } from '../native-forms.ts';
 import type { Operand } from './agreement.ts';
 
@@ -88,8 +88,17 @@ export function* candidatesFor(bare: Operator, operands: Operand[], profile: Pro
     yield [...nullable.map(forms.isPresent), native].reduce(forms.and);
     yield [...nullable.map(forms.isAbsent), native].reduce(forms.or);
   }
-  if (bare.kind !== 'arithmetic' || bare.operator !== '/' || !hasBuiltIn(profile, 'floor')) return;
-  for (const native of natives) for (const form of guarded(native, operands)) yield builtIn('floor', form);
+  if (
+    bare.kind !== 'arithmetic' ||
+    (bare.operator !== '/' && bare.operator !== '%') ||
+    !hasBuiltIn(profile, 'fail')
+  )
+    return;
+  const quotients = natives.flatMap((native) => [...guarded(native, operands)]);
+  const floored = hasBuiltIn(profile, 'floor') ? quotients.map((form) => builtIn('floor', form)) : [];
+  yield* floored;
+  for (const form of [...quotients, ...floored])
+    yield conditional(forms.differs(variable('b'), literal(0)), form, failure('Cannot divide by zero.'));
 }
 
 /** For `typeOf(a) == 'undefined'` and the like, where only absence is at stake. */

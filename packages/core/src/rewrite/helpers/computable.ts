@@ -96,3 +96,21 @@ export function meansOf(
 
   return { has, computes, hasStatement, runs };
 }
+
+/** The outermost part of an expression that the target lacks. */
+export function firstForeign(node: Expression, means: Means): Expression | undefined {
+  if (means.computes(node)) return undefined;
+  return means.has(node)
+    ? operandsOf(node)
+        .map((operand) => firstForeign(operand, means))
+        .find(Boolean)
+    : node;
+}
+
+export function describeExpression(node: Expression): string {
+  if (node.kind === 'builtIn' || node.kind === 'apply') return `the function ${node.name}`;
+  if (node.kind === 'script') return 'a JavaScript script';
+  if (node.kind === 'convert') return `a conversion to ${node.to.kind}`;
+  const rule = 'rule' in node && typeof node.rule === 'string' ? ` under the rule "${node.rule}"` : '';
+  return `${'operator' in node ? `"${node.operator}"` : `an expression of the kind "${node.kind}"`}${rule}`;
+}

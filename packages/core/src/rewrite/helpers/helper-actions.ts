@@ -5,7 +5,7 @@ import { joinShapes, NEVER, type Shape } from '../../analysis/shape.ts';
 import type { Rewrite } from '../../convert/context.ts';
 import { assign, literal, local, variable } from '../../model/build.ts';
 import type { Expression, NamedValue } from '../../model/expression.ts';
-import type { Field } from '../../model/node.ts';
+import type { Field, Type } from '../../model/node.ts';
 import type { Statement } from '../../model/statement.ts';
 import { mapOperands } from '../../model/walk-expression.ts';
 import { mapBlocks, mapOwnExpressions, someStatement } from '../../model/walk-statement.ts';
@@ -69,9 +69,13 @@ function makeHelper(helping: Helping, block: Statement[], keepsWrites: boolean):
     slots.set(key, { ...slot, shape: joinShapes(slot.shape, shape) });
     return slot.name;
   });
+  const typeOf = (value: Expression, shape: Shape): Type => {
+    const declared = inference.declaredType(value) ?? { kind: 'unknown' };
+    return declared.kind === 'unknown' ? fittingType(declared, shape, inference, false) : declared;
+  };
   const fieldOf = ({ name, value, shape }: { name: string; value: Expression; shape: Shape }): Field => ({
     name,
-    type: fittingType(inference.declaredType(value) ?? { kind: 'unknown' }, shape, inference, false),
+    type: typeOf(value, shape),
   });
   const isInput = ([key, { value }]: [string, { value: Expression }]): boolean =>
     value.kind !== 'variable' || exposed.has(key) || keepsWrites || !assigned.has(key);

@@ -73,6 +73,16 @@ function plain(node: Expression, draft: Draft): Expression {
     !(node.right.kind === 'literal' && node.right.value === undefined)
   )
     return conditional(draft.forms.isAbsent(copyOf(node.left)), node.right, node.left);
+  if (node.kind === 'negate' && !expressions.includes('negate'))
+    return (
+      asConstant(node) ?? {
+        kind: 'arithmetic',
+        operator: '-',
+        left: literal(0),
+        right: node.value,
+        rule: node.rule,
+      }
+    );
   const isStructure = (node.kind === 'list' || node.kind === 'record') && !expressions.includes(node.kind);
   return (isStructure && asConstant(node)) || node;
 }

@@ -1,12 +1,14 @@
 /** Computes into variables, just ahead of time, what a message, a condition or an input cannot hold. */
+
 import { onlyComputes } from '../../analysis/access.ts';
 import { inferTypes } from '../../analysis/infer.ts';
+import { isOnly, Kind } from '../../analysis/shape.ts';
 import type { Rewrite } from '../../convert/context.ts';
 import type { Bot } from '../../model/bot.ts';
 import { assign, pathOf, template } from '../../model/build.ts';
 import type { Expression, Template } from '../../model/expression.ts';
 import type { Node } from '../../model/node.ts';
-import type { Statement } from '../../model/statement.ts';
+import type { CallAction, Statement } from '../../model/statement.ts';
 import { mapOperands, mapShared, withChanges } from '../../model/walk-expression.ts';
 import { mapBlocks, mapBodies, mapStatements, someStatement } from '../../model/walk-statement.ts';
 import type { TextProfile } from '../../profile.ts';
@@ -20,6 +22,7 @@ import { expandBlock, mapFlows } from './script.ts';
 interface Spilling {
   draft: Draft;
   means: Means;
+  isText(node: Expression): boolean;
 }
 
 /** Whether text can name the value as it stands. */
@@ -49,7 +52,11 @@ function spill(
   owner: Node,
   suffix: string,
 ): Expression {
-  const wish = `${subjectOf(value) ?? 'part'}_${suffix}`;
+  const input =
+    'inputs' in owner ? (owner as CallAction).inputs.find((each) => each.value === value) : undefined;
+  const wish = input
+    ? `${(owner as CallAction).action}_${input.name}`
+    : `${subjectOf(value) ?? 'part'}_${suffix}`;
   const place = isPure(value) ? introduceOnce(draft, treeKey(value), wish) : introduce(draft, wish);
   const isDone = before.some(
     (node) => node.kind === 'set' && node.target.kind === 'variable' && node.target.name === place.name,
@@ -97,15 +104,16 @@ function spillText(spilling: Spilling, node: Expression, before: Statement[], ow
       : spillParts(spilling, node, before, owner, 'text');
     return done.kind === 'conditional' ? done : template([done], rules.print);
   }
-  const asText = (part: Expression): Expression =>
-    part.kind === 'coalesce' ? template([part], rules.join ?? rules.print) : part;
   const parts = mapShared<Template['parts'][number]>(node.parts, (part) => {
     if (typeof part === 'string') return part;
-    if (!needsCode) return spillParts(spilling, part, before, owner, 'text');
+    if (!needsCode) {
+      const isOpen = spilling.means.computes(part) || spilling.isText(part);
+      return spillParts(spilling, isOpen ? part : template([part], node.rule), before, owner, 'text');
+    }
     if (embeds(part, text, rules.member)) return part;
     return spill(
       spilling,
-      rules.join?.structure === rules.print.structure ? asText(part) : part,
+      spilling.isText(part) || text.embeds === 'path' ? part : template([part], node.rule),
       before,
       owner,
       'text',
@@ -164,7 +172,11 @@ function withoutComputingInstructions(bot: Bot): Bot {
 
 export const spillValues: Rewrite = (bot, context) => {
   const draft = openDraft(context);
-  const spilling: Spilling = { draft, means: meansOf(context, () => inferTypes(bot)) };
+  const spilling: Spilling = {
+    draft,
+    means: meansOf(context, () => inferTypes(bot)),
+    isText: (node) => isOnly(inferTypes(bot).of(node), Kind.text),
+  };
   const extract = extractor(spilling);
   const { functions } = context.profile.compute;
   const lower = (block: Statement[]): Statement[] =>

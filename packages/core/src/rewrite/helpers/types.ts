@@ -2,7 +2,7 @@
 import { typeOfShape } from '../../analysis/declared-types.ts';
 import { type Inference, inferTypes } from '../../analysis/infer.ts';
 import { isOnly, joinShapes, Kind, NEVER, type Shape } from '../../analysis/shape.ts';
-import type { Rewrite } from '../../convert/context.ts';
+import type { Rewrite, RewriteContext } from '../../convert/context.ts';
 import type { Bot, Variable } from '../../model/bot.ts';
 import type { Field, Type, TypeKind } from '../../model/node.ts';
 import { mapShared, withChanges } from '../../model/walk-expression.ts';
@@ -33,6 +33,9 @@ export function supportedType(type: Type, profile: VariableProfile): Type | unde
   return withChanges(type, { of: type.of?.kind === 'unknown' ? type.of : of });
 }
 
+export const holdsJson = ({ records, typedStructures }: VariableProfile): boolean =>
+  records === 'flat' || typedStructures === true;
+
 /** The declared type if it fits, else the narrowest one that does and that leaves its maintainer room. */
 export function fittingType(declared: Type, shape: Shape, inference: Inference, converts: boolean): Type {
   // Where nothing is converted, a number that is not finite still is a number.
@@ -56,10 +59,10 @@ export function fittingType(declared: Type, shape: Shape, inference: Inference, 
 }
 
 /** Values from outside are converted to the declared type, so changing it would change them. */
-export const comesFromOutside = ({ writers, bound, role }: Variable): boolean =>
+const comesFromOutside = ({ writers, bound, role }: Variable): boolean =>
   !!bound || !!role || writers.some((writer) => writer !== 'bot');
 
-export function neededType(node: Variable, inference: Inference, profile: VariableProfile): Type {
+function neededType(node: Variable, inference: Inference, profile: VariableProfile): Type {
   const keeps =
     node.coerces ||
     node.builtIn ||
@@ -69,7 +72,7 @@ export function neededType(node: Variable, inference: Inference, profile: Variab
     : fittingType(node.type, inference.variable(node.name), inference, profile.coerces === true);
 }
 
-export function inputShapes(bot: Bot, inference: Inference): Map<string, Shape> {
+function inputShapes(bot: Bot, inference: Inference): Map<string, Shape> {
   const shapes = new Map<string, Shape>();
   visitBotStatements(bot, (node) => {
     if (node.kind !== 'call') return;
@@ -81,14 +84,16 @@ export function inputShapes(bot: Bot, inference: Inference): Map<string, Shape> 
   return shapes;
 }
 
-export const fitTypes: Rewrite = (bot, context) => {
+/** `settled` leaves alone each variable that has a type, since JSON text hides from inference what it knew before. */
+function fit(bot: Bot, context: RewriteContext, settled: boolean): Bot {
   const profile = context.profile.variables;
   const isOwn = (node: Variable): boolean => context.samePlatform && node.id !== undefined;
   if (context.samePlatform && bot.variables.every(isOwn)) return bot;
   const inference = inferTypes(bot);
   const variables = mapShared(bot.variables, (node) => {
     if (isOwn(node) || node.builtIn) return node;
-    const type = supportedType(neededType(node, inference, profile), profile) ?? node.type;
+    const needed = settled && node.type.kind !== 'unknown' ? node.type : neededType(node, inference, profile);
+    const type = (settled || !holdsJson(profile) ? supportedType(needed, profile) : undefined) ?? needed;
     return withChanges(node, { type, coerces: profile.coerces && node.coerces });
   });
   const shapes = inputShapes(bot, inference);
@@ -96,7 +101,9 @@ export const fitTypes: Rewrite = (bot, context) => {
     if (action.function !== undefined || context.samePlatform) return action;
     const inputs = mapShared<Field>(action.inputs, (field) => {
       const shape = shapes.get(`${action.name}\n${field.name}`);
-      const refits = shape && (profile.coerces || field.type.kind === 'unknown');
+      const refits =
+        shape &&
+        (field.type.kind === 'unknown' || (!settled && (profile.coerces || profile.records === 'flat')));
       return refits
         ? withChanges(field, { type: fittingType(field.type, shape, inference, profile.coerces === true) })
         : field;
@@ -104,4 +111,7 @@ export const fitTypes: Rewrite = (bot, context) => {
     return withChanges(action, { inputs });
   });
   return withChanges(bot, { variables, actions });
-};
+}
+
+export const fitTypes: Rewrite = (bot, context) => fit(bot, context, false);
+export const fitRemainingTypes: Rewrite = (bot, context) => fit(bot, context, true);

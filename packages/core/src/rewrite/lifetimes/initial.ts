@@ -2,8 +2,7 @@ import { inferTypes } from '../../analysis/infer.ts';
 import { Kind, mayBe } from '../../analysis/shape.ts';
 import type { Rewrite, RewriteContext } from '../../convert/context.ts';
 import type { Bot, Variable } from '../../model/bot.ts';
-import { assign, literal, variable } from '../../model/build.ts';
-import type { Expression } from '../../model/expression.ts';
+import { assign, variable } from '../../model/build.ts';
 import type { Statement } from '../../model/statement.ts';
 import { mapShared } from '../../model/walk-expression.ts';
 import { serving, when } from '../draft.ts';
@@ -15,10 +14,6 @@ import { atStart } from './moments.ts';
 /** Stores the first values of these variables when a conversation starts. What the host or an earlier conversation left stays. */
 function storeAtStart(bot: Bot, wanted: (node: Variable) => boolean, context: RewriteContext): Bot {
   const forms = nativeForms(context.profile);
-  const isUnset = (name: string): Expression =>
-    context.profile.rules.absentIsNull || bot.absentIsNull
-      ? forms.isAbsent(variable(name))
-      : forms.equals(variable(name), literal());
   const stores: Statement[] = [];
   const variables = mapShared(bot.variables, (node) => {
     const { initial, name } = node;
@@ -29,7 +24,7 @@ function storeAtStart(bot: Bot, wanted: (node: Variable) => boolean, context: Re
       initial.kind === 'literal' &&
       (initial.value === undefined ||
         (initial.value === null && (context.profile.rules.absentIsNull || context.source.absentIsNull)));
-    if (!isNothing) stores.push(isKept ? when(isUnset(name), [store]) : store);
+    if (!isNothing) stores.push(isKept ? when(forms.isAbsent(variable(name)), [store]) : store);
     return { ...node, initial: undefined };
   });
   return variables === bot.variables ? bot : atStart({ ...bot, variables }, stores);
@@ -49,7 +44,7 @@ export const lowerComputedInitials: Rewrite = (bot, context) => {
   const isAwkward = ({ initial }: Variable): boolean => {
     const constant = initial && asConstant(initial);
     if (!constant || initialText === undefined) return !constant;
-    return !context.samePlatform && !canBeInitial(constant.value, context.profile);
+    return !canBeInitial(constant.value, context.profile);
   };
   return storeAtStart(variables === bot.variables ? bot : { ...bot, variables }, isAwkward, context);
 };

@@ -1,44 +1,47 @@
 /** Holds as JSON text each value that the target has no type for. */
+
 import { inferTypes } from '../../analysis/infer.ts';
-import { Kind, mayBe, NEVER } from '../../analysis/shape.ts';
+import { Kind, mayBe } from '../../analysis/shape.ts';
 import type { Rewrite } from '../../convert/context.ts';
 import { moveActionFields, moveVariables } from '../../convert/relink.ts';
+import { isAbsent } from '../../expression/value.ts';
 import type { Variable } from '../../model/bot.ts';
 import { assign, builtIn, conditional, literal, local, rootOf } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
-import type { Field } from '../../model/node.ts';
+import type { Field, Type } from '../../model/node.ts';
 import type { Statement } from '../../model/statement.ts';
 import { mapOperands } from '../../model/walk-expression.ts';
 import { mapBlocks, mapBodies, mapOwnExpressions } from '../../model/walk-statement.ts';
 import { copyOf, openDraft, serving } from '../draft.ts';
 import { asConstant, coalesce } from '../expressions.ts';
 import { mapGivenReads } from '../given.ts';
-import { fittingType, inputShapes, neededType, supportedType } from '../helpers/types.ts';
+import { holdsJson, supportedType } from '../helpers/types.ts';
 
 const TEXT = { kind: 'text' } as const;
 
+function isUntyped({ kind, record, of }: Type): boolean {
+  if (kind === 'list') return !of || of.kind === 'list' || isUntyped(of);
+  return kind === 'unknown' || (kind === 'record' && record === undefined);
+}
+
 export const encodeAsJson: Rewrite = (bot, context) => {
   const profile = context.profile.variables;
-  if (profile.records !== 'flat' || context.samePlatform) return bot;
+  if (!holdsJson(profile) || context.samePlatform) return bot;
   const inference = inferTypes(bot);
   const { forms } = openDraft(context);
-  const isUnfit = (node: Variable): boolean => {
-    const type = neededType(node, inference, profile);
-    return (
-      !supportedType(type, profile) &&
-      (type.kind !== 'unknown' || mayBe(inference.variable(node.name), ~Kind.absent))
-    );
-  };
+  const lacks = (type: Type): boolean =>
+    !supportedType(type, profile) || (!!profile.typedStructures && isUntyped(type));
+  // One that never holds anything can do with any type.
+  const isUnfit = (node: Variable): boolean =>
+    !node.builtIn && lacks(node.type) && mayBe(inference.variable(node.name), ~Kind.absent);
   const names = new Set(bot.variables.filter(isUnfit).map(({ name }) => name));
-  const shapes = inputShapes(bot, inference);
+
   const fields = new Set<string>();
   const actions = bot.actions.map((action) => {
     const encode = (side: 'inputs' | 'outputs'): Field[] => {
-      const typeOf = ({ name, type }: Field): Field['type'] =>
-        side === 'inputs'
-          ? fittingType(type, shapes.get(`${action.name}\n${name}`) ?? NEVER, inference, false)
-          : type;
-      const unfit = new Set(action[side].filter((field) => !supportedType(typeOf(field), profile)));
+      const unfit = new Set(
+        action[side].filter((field) => action.function === undefined && lacks(field.type)),
+      );
       moveActionFields(
         context.correspondence,
         action.name,
@@ -78,6 +81,11 @@ export const encodeAsJson: Rewrite = (bot, context) => {
   const mayBeAbsent = (node: Expression): boolean => mayBe(inference.of(node), Kind.absent);
   const read = (node: Expression): Expression => {
     if (texts.has(node)) return node;
+    // Null and unset are held as they are.
+    if (node.kind === 'equality' && node.right.kind === 'literal' && isAbsent(node.right.value)) {
+      const text = isEncoded(node.left) ? node.left : texts.get(node.left);
+      if (text) return { ...node, left: text };
+    }
     return isEncoded(node) ? decode(copyOf(node), mayBeAbsent(node)) : mapOperands(node, read);
   };
   const onLocal = (place: Expression, held: Expression): Expression =>
@@ -87,6 +95,7 @@ export const encodeAsJson: Rewrite = (bot, context) => {
         ? held
         : place;
 
+  const outputsOf = new Map(bot.actions.map(({ name, outputs }) => [name, outputs]));
   const lower = (block: Statement[]): Statement[] =>
     block.flatMap((original): Statement[] => {
       if (original.kind === 'call') {
@@ -101,7 +110,7 @@ export const encodeAsJson: Rewrite = (bot, context) => {
           const text = forms.member({ kind: 'given', name: 'result' }, key);
           return fields.has(`${action}\noutputs\n${key}`) ? decode(text) : text;
         };
-        const outputs = bot.actions.find(({ name }) => name === action)?.outputs ?? [];
+        const outputs = outputsOf.get(action) ?? [];
         const isTouched = outputs.some(({ name }) => fields.has(`${action}\noutputs\n${name}`));
         const whole = (): Expression => ({
           kind: 'record',
