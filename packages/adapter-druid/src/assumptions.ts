@@ -29,6 +29,8 @@ export const assumptions = {
   'retry-asks-again': 'After an answer that does not fit, the question is asked again and no row runs again.',
   'choice-needs-option': 'A step with choices or buttons asks again until the answer is one of them.',
   'previous-flow-restarts': 'Returning to the previous flow starts it from its first step.',
+  'match-is-this-turn':
+    'The FlowName of [[Intent]].Match is the intent of the latest message, or null if it had none.',
   'filter-in-place': 'FilterEntityList replaces the list by the items that meet every condition.',
   'agent-arguments':
     'The handler of an agent’s function can copy each argument that the model supplied to a local or a field.',

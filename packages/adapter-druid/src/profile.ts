@@ -48,7 +48,7 @@ export const profile: Profile = {
       channel: { name: 'ChatUser.ChannelId', writable: false },
       conversationId: { name: 'ChatUser.ConversationId', writable: false },
       userId: { name: 'ChatUser.MasterId', writable: true },
-      intent: { name: 'Intent.FlowName', writable: false },
+      intent: { name: 'Intent.Match.FlowName', writable: false, lifetime: 'turn' },
       intentMessage: { name: 'Intent.Text', writable: false },
       latitude: { name: 'GeoLocation.Latitude', writable: false },
       longitude: { name: 'GeoLocation.Longitude', writable: false },
@@ -64,6 +64,7 @@ export const profile: Profile = {
   text: { embeds: 'expression', localized: true },
   control: {
     style: 'steps',
+    keepsOwnForm: true,
     triggers: ['greeting', 'intent'],
     ask: {
       expects: ['text', 'number', 'integer', 'boolean', 'date', 'choice'],

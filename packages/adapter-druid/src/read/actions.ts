@@ -15,9 +15,10 @@ import {
   template,
 } from '@botferry/core';
 import { assuming } from '../assumptions.ts';
+import { asTyped, byEngine } from '../own-data.ts';
 import { callIntegration } from './integrations.ts';
 import { readText } from './messages.ts';
-import { byEngine, codeOf, type Reading, reportUnknown, sourceOf } from './reading.ts';
+import { codeOf, type Reading, reportUnknown, sourceOf } from './reading.ts';
 import { collectionOf, ITEM, readRepeater } from './repeater.ts';
 
 /** The `target` of an action that is one of Druid's own starts with this. */
@@ -124,13 +125,14 @@ function callInternal(reading: Reading, name: string, parameters: DocumentNode, 
 }
 
 function readInternal(reading: Reading, name: string, parameters: DocumentNode, at: Position): Statement[] {
-  const kept = parameters.exists ? { own: { parameters: parameters.data as Json } } : {};
   switch (matchSpelling(name, MODELLED)) {
     case 'ChangeConversation':
-      return parameters.text === '2' ? [] : [{ kind: 'end', what: 'conversation', at, ...kept }];
+      return parameters.text === '2'
+        ? [{ kind: 'opaque', at, what: 'The change of conversation id' }]
+        : [{ kind: 'end', what: 'conversation', at }];
     case 'ConnectToHelpdeskAgent':
       if (parameters.exists) reading.extras.push({ what: 'The queue settings of a hand-over', at });
-      return [{ kind: 'end', what: 'handover', at, ...kept }];
+      return [{ kind: 'end', what: 'handover', at }];
     case 'FilterEntityList':
       return [filterList(reading, parameters, at)];
     case 'GenerateAuthenticationCode': {
@@ -150,9 +152,17 @@ function readAction(reading: Reading, node: DocumentNode): Statement[] {
     return [reportUnknown(reading, 'integration', node, reading.root.get('integrations').entries.keys())];
   }
   const statements = readInternal(reading, name, node.get('parameters'), node.at);
-  if (!reading.mentions('InternalActionResult') || statements[0]?.kind === 'end') return statements;
-  const result = reading.slots.local('InternalActionResult', node.at);
-  return [...statements, assign(result, literal('true'), { at: node.at, implied: true })];
+  if (reading.mentions('InternalActionResult') && statements[0]?.kind !== 'end') {
+    statements.push(
+      byEngine(
+        assign(reading.slots.local('InternalActionResult', node.at), literal('true'), { at: node.at }),
+      ),
+    );
+  }
+  return asTyped(
+    node.kind === 'map' ? (node.data as { [key: string]: Json }) : { internal: name },
+    statements,
+  );
 }
 
 /** A step's pre-actions or post-actions, in their order. */

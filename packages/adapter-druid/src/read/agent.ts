@@ -74,6 +74,7 @@ function readParameter(reading: Reading, node: DocumentNode, copying: Copying): 
     storeIn === undefined
       ? reading.slots.local(name, node.at)
       : readPlace(reading, sourceOf(node.get('storeIn'), storeIn));
+  if (storeIn !== undefined) parameter.own = { storeIn };
   if (target?.kind === 'variable') parameter.into = target.name;
   else if (target) copyArgument(reading, parameter, target, node.get('storeIn').at, copying);
   return parameter;
@@ -93,7 +94,7 @@ function readFunction(
   return {
     ...nodeOf(node),
     name: node.get('name').text as string,
-    ...(description && { description }),
+    ...(description && { description, own: { description: node.get('description').data ?? null } }),
     parameters,
     body: [...stores, ...readHandler(node)],
     ...(parameters.length > 0 && assuming('agent-arguments')),

@@ -51,8 +51,7 @@ export function readCardInputs(reading: Reading, card: DocumentNode): Statement[
     if (!target) return [];
     const name = `${CARD_INPUT}.${key.replace(/[[\]]/g, '')}`;
     const kind = reading.slots.typeOf(target)?.kind ?? 'text';
-    const input = (): Expression =>
-      reading.slots.scaffold(name, { kind }, { at, writers: ['bot', 'host'], own: { card: true } });
+    const input = (): Expression => reading.slots.scaffold(name, { kind }, { at, writers: ['bot', 'host'] });
     const store = [assign(target, input(), { at }), assign(input(), literal(null), { at, implied: true })];
     return [when(isNull(input(), '!='), store, at)];
   });

@@ -2,6 +2,7 @@ import {
   assign,
   type DocumentNode,
   type Expression,
+  type Json,
   literal,
   type Position,
   pathOf,
@@ -9,6 +10,7 @@ import {
 } from '@botferry/core';
 import type { Source } from '@botferry/javascript';
 import { assuming } from '../assumptions.ts';
+import { asTyped, byEngine } from '../own-data.ts';
 import { referenceAt } from '../syntax/references.ts';
 import { parseSetVariables } from '../syntax/rows.ts';
 import { stepPart } from './dialect.ts';
@@ -45,7 +47,15 @@ function withSeverity(reading: Reading, at: Position, lift: () => Statement[]): 
   };
   if (!raises) return [skipped];
   const raise: Statement = { kind: 'fail', at, implied: true, message: stepPart(reading, 'Raised') };
-  return [skipped, when(isNull(stepPart(reading, 'Raised'), '!='), [raise], at)];
+  return [skipped, byEngine(when(isNull(stepPart(reading, 'Raised'), '!='), [raise], at))];
+}
+
+/** A script, and code that builds cards, could not be printed in Druid's own terms again, so their text is kept. */
+function keepingText(reading: Reading, typed: { [key: string]: Json }, lift: () => Statement[]): Statement[] {
+  const remarks = reading.lifter.findings.length;
+  const statements = lift();
+  const buildsCards = /thisStep\.(Metadata\.(?!P|Debug)|Create)/.test(JSON.stringify(typed));
+  return buildsCards || reading.lifter.findings.length > remarks ? asTyped(typed, statements) : statements;
 }
 
 /** A local or a path into an entity. Anything else is reported. */
@@ -82,7 +92,9 @@ function readRow(reading: Reading, { key, values, comments }: Row): Statement[] 
   const store = (value: Expression): Statement[] => [
     assign(structuredClone(target), knownLanguage(reading, target, value), { at }),
   ];
-  return withSeverity(reading, at, () => {
+  const texts = Object.fromEntries(values.map(({ language, source }) => [language, source.text]));
+  const typed = { key: key.text, value: values.length === 1 ? first.source.text : texts };
+  const lift = (): Statement[] => {
     const body =
       values.length === 1
         ? lifter.assignment(first.source, store, name)
@@ -95,7 +107,8 @@ function readRow(reading: Reading, { key, values, comments }: Row): Statement[] 
           });
     if (body[0] && comments.length > 0) body[0].comments = [...comments, ...(body[0].comments ?? [])];
     return body;
-  });
+  };
+  return keepingText(reading, typed, () => withSeverity(reading, at, lift));
 }
 
 /** Rows as the designer shows them, one `key = value` each. */
@@ -156,7 +169,7 @@ export function readCodeExtension(reading: Reading, node: DocumentNode): Stateme
     kind: 'localized',
     options: variants.map(({ language }) => ({ language, value: literal(language === wanted) })),
   });
-  return withSeverity(reading, node.at, () => {
+  const liftAll = (): Statement[] => {
     const otherwise = lift(first);
     const branches = others.map((variant) => ({
       when: speaks(variant.language),
@@ -165,7 +178,17 @@ export function readCodeExtension(reading: Reading, node: DocumentNode): Stateme
       implied: true,
     }));
     return branches.length > 0
-      ? [{ kind: 'if', at: node.at, implied: true, branches, otherwise }]
+      ? [
+          {
+            kind: 'if',
+            at: node.at,
+            implied: true,
+            branches,
+            otherwise,
+            own: { languages: variants.map(({ language }) => language) },
+          },
+        ]
       : otherwise;
-  });
+  };
+  return keepingText(reading, { code: node.data as Json }, () => withSeverity(reading, node.at, liftAll));
 }

@@ -113,5 +113,5 @@ export function declareUsed(reading: Reading, bot: Bot): void {
     if (SYSTEM_ENTITIES.includes(record.name)) record.implied = true;
     bot.records.push(record);
   }
-  bot.variables = bot.variables.concat(unusedSlots(bot));
+  if (reading.flows.size > 0) bot.variables = bot.variables.concat(unusedSlots(bot));
 }

@@ -104,16 +104,16 @@ function callOf(
     case 'Context.LogMessage':
     case 'Context.LogDebugMessage':
     case 'Context.LogRequestTask':
-      return [{ kind: 'log', at, text: asText(first) }];
+      return [{ kind: 'log', at, text: asText(first), own: { call: path.join('.') } }];
     case 'Context.SetFlowVariable':
       if (first?.kind !== 'literal' || typeof first.value !== 'string' || !second) return undefined;
       return [assign(reading.slots.local(first.value.replace(/^@/, ''), at), second, { at })];
     case 'Context.RaiseError':
-      if (!reading.silent) return [{ kind: 'fail', at, message: asText(first) }];
+      if (!reading.silent) return [{ kind: 'fail', at, message: asText(first), own: { raises: true } }];
       // Silent swallows every other error, so this one is noted, and raised again outside.
       return [
-        assign(stepPart(reading, 'Raised'), asText(first), { at, implied: true }),
-        { kind: 'fail', at, message: stepPart(reading, 'Raised') },
+        assign(stepPart(reading, 'Raised'), asText(first), { at, implied: true, own: { raises: true } }),
+        { kind: 'fail', at, message: stepPart(reading, 'Raised'), own: { engine: true } },
       ];
     default:
       return undefined;
@@ -146,7 +146,7 @@ export function druidDialect(current: () => Reading): Dialect {
     call: (path, args, at) => callOf(current(), path, args, at),
     assign(target, value) {
       const isDebug = target.kind === 'variable' && target.name === DEBUG_MESSAGE;
-      return isDebug ? [{ kind: 'log', text: asText(value) }] : undefined;
+      return isDebug ? [{ kind: 'log', text: asText(value), own: { property: DEBUG_MESSAGE } }] : undefined;
     },
     typeOf: (value) => current().slots.typeOf(value),
   };

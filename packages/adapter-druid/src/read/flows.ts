@@ -7,9 +7,10 @@ import {
   type Statement,
   type Trigger,
 } from '@botferry/core';
+import { byEngine } from '../own-data.ts';
 import { nodeOf } from './entities.ts';
 import { noteError } from './links.ts';
-import { byEngine, type Reading, report, reportUnknown } from './reading.ts';
+import { type Reading, report, reportUnknown } from './reading.ts';
 import { readSteps } from './steps.ts';
 
 const SPECIAL_FLOWS = ['welcomeFlow', 'intentNotRecognizedFlow', 'exceptionFlow'];

@@ -13,9 +13,10 @@ import {
   type Statement,
 } from '@botferry/core';
 import { assuming } from '../assumptions.ts';
+import { byEngine } from '../own-data.ts';
 import { SYSTEM_ENTITIES } from '../system-entities.ts';
 import { bareName, nodeOf } from './entities.ts';
-import { byEngine, isNull, type Reading, when } from './reading.ts';
+import { isNull, type Reading, when } from './reading.ts';
 
 /** The one input or output of an integration whose entity is a collection, as in Druid's JSON form of lists. */
 export const ITEMS = 'items';

@@ -10,10 +10,11 @@ import {
   type Position,
   type Statement,
 } from '@botferry/core';
+import { byEngine } from '../own-data.ts';
 import { SYSTEM_ERROR } from '../system-entities.ts';
 import { INTERNAL_TARGET } from './actions.ts';
 import { nodeOf } from './entities.ts';
-import { byEngine, codeOf, localize, type Reading, reportUnknown, variantsOf } from './reading.ts';
+import { codeOf, localize, type Reading, reportUnknown, variantsOf } from './reading.ts';
 
 /** Where the links of one list of steps can lead. */
 export interface Scope {

@@ -14,6 +14,7 @@ import { createLifter, sourceAt } from '@botferry/javascript';
 import { assuming } from '../assumptions.ts';
 import type { DruidDocument } from '../document.ts';
 import { validate } from '../generated/validate-druid.ts';
+import { fromField } from '../own-data.ts';
 import { readRowText } from './code.ts';
 import { declareUsed } from './declarations.ts';
 import { currentMessage, druidDialect } from './dialect.ts';
@@ -72,7 +73,10 @@ function finish(reading: Reading, content: Pick<Bot, 'name' | 'flows'> & Partial
     hostSetsAny: true,
     actions: [...reading.actions.values()],
     functions: reading.lifter.functions,
-    own: { silent: reading.silent },
+    own: {
+      silent: reading.silent,
+      notUnderstoodMessage: reading.root.get('notUnderstoodMessage').data ?? null,
+    },
     ...assuming('unset-is-null', 'empty-slot-reads-null', 'stores-convert', 'stores-copy'),
     ...content,
   };
@@ -115,8 +119,14 @@ export function readPastedRows(file: SourceFile, settings: RowSettings = {}): Re
   const rows = readRowText(reading, sourceAt(text, at));
   const body = [...resetStep(reading, at), ...rows];
   if (reading.step.touched.has('Message'))
-    body.push({ kind: 'say', at, implied: true, text: currentMessage(reading) });
-  const step = { kind: 'step' as const, name: reading.step.name, at, body };
+    body.push(...fromField('content', [{ kind: 'say', at, implied: true, text: currentMessage(reading) }]));
+  const step = {
+    kind: 'step' as const,
+    name: reading.step.name,
+    at,
+    body,
+    own: { fields: { type: 'Action' } },
+  };
   return finish(reading, {
     name,
     at,

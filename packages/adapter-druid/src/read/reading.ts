@@ -82,11 +82,6 @@ export function isNull(value: Expression, operator: '==' | '!=' = '=='): Express
   return { kind: 'equality', operator, left: value, right: literal(null), rule: 'coerce' };
 }
 
-/** Marks what Druid does by itself, so that it is not spelt out when the bot is written for Druid again. */
-export function byEngine<T extends Statement>(statement: T): T {
-  return { ...statement, implied: true, own: { engine: true } };
-}
-
 /** An `if` that the engine implies. */
 export function when(test: Expression, then: Statement[], at: Position): Statement {
   return { kind: 'if', at, implied: true, branches: [{ when: test, then, at, implied: true }] };

@@ -11,6 +11,7 @@ import {
   type Variable,
   variable,
 } from '@botferry/core';
+import { assuming } from '../assumptions.ts';
 import { automaticField } from '../field-types.ts';
 import {
   ENGINE_LOCALS,
@@ -72,14 +73,14 @@ export class Slots {
 
   /** A variable that stands for the engine's own state. Its name has a dot, so no author's name can meet it. */
   scaffold(name: string, type: Type, more: Partial<Variable> = {}): Expression {
-    return this.named(name, () => declare(name, type, { implied: true, ...more }));
+    return this.named(name, () => declare(name, type, { implied: true, ...more, own: { scaffold: name } }));
   }
 
   local(name: string, at: Position): Expression {
     const token = `@${name}`;
     const isSlot = this.slotType(name) !== undefined || SYSTEM_ENTITIES.includes(name);
     const read = this.named(token, () => ({
-      ...declare(isSlot ? token : name, { kind: 'text' }, { at, coerces: true, own: { local: true } }),
+      ...declare(isSlot ? token : name, { kind: 'text' }, { at, coerces: true, own: { local: name } }),
       ...(ENGINE_LOCALS.includes(name) && { builtIn: true }),
     }));
     return Object.assign(read, { at });
@@ -133,6 +134,8 @@ export class Slots {
 
       if (SYSTEM_ROLES[path]) more.role = SYSTEM_ROLES[path];
       else more.writers = ['bot', 'host'];
+      if (path === 'Intent.Match.FlowName')
+        Object.assign(more, { lifetime: 'turn', ...assuming('match-is-this-turn') });
       if (added?.sensitive || SECRET_SYSTEM_FIELDS.test(path)) more.sensitive = true;
       return declare(path, JSON.parse(JSON.stringify(type)), more);
     });

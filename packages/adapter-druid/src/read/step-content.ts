@@ -56,7 +56,6 @@ function callOutside(reading: Reading, step: DocumentNode, type: StepType): Stat
     target: STEP_TARGET + encodeURIComponent(type),
     inputs: fieldsOfSlot(reading, slot),
     outputs: [],
-    own: { request: slot, response: '', stepType: type },
   };
   reading.actions.set(name, action);
   return {

@@ -12,6 +12,7 @@ import {
   truthy,
 } from '@botferry/core';
 import { assuming } from '../assumptions.ts';
+import { aroundAuthored, byEngine, fromField, withOwn } from '../own-data.ts';
 import { readActions } from './actions.ts';
 import { readCodeExtension, readSetVariables } from './code.ts';
 import { stepPart } from './dialect.ts';
@@ -28,6 +29,16 @@ const KEPT_FIELDS = {
   metadata: 'The metadata',
   integration: 'The language model integration',
 };
+
+/** Fields that the model holds in another form, which could not be turned back. */
+const TYPED_FIELDS = [
+  'inputMapping',
+  'repeater',
+  'choices',
+  'skipIfKnown',
+  'disableIntentSwitch',
+  'attempts',
+];
 
 const WAITS = new Set<Statement['kind']>(['ask', 'wait', 'converse']);
 
@@ -51,13 +62,13 @@ function startValue(part: StepPart): Expression {
 export function resetStep(reading: Reading, at: Position): Statement[] {
   const { touched, name } = reading.step;
   if (touched.has('Metadata')) reading.extras.push({ what: `The card that code builds in step ${name}`, at });
-  return [...touched].map((part) => assign(stepPart(reading, part), startValue(part), { at, implied: true }));
+  return [...touched].map((part) => byEngine(assign(stepPart(reading, part), startValue(part), { at })));
 }
 
 function unlessCleared(reading: Reading, part: StepPart, node: DocumentNode): Statement[] {
   const actions = readActions(reading, node);
   if (actions.length === 0 || !reading.step.touched.has(part)) return actions;
-  return [when(not(truthy(stepPart(reading, part), 'scalar')), actions, node.at)];
+  return [aroundAuthored(when(not(truthy(stepPart(reading, part), 'scalar')), actions, node.at))];
 }
 
 function ownData(reading: Reading, step: DocumentNode, name: string): Node {
@@ -68,9 +79,11 @@ function ownData(reading: Reading, step: DocumentNode, name: string): Node {
     own[key] = data;
     reading.extras.push({ what: `${what} of step ${name}`, at });
   }
+  for (const key of TYPED_FIELDS) if (step.get(key).exists) own[key] = step.get(key).data as Json;
+  if (messageNode(step).exists) own.message = messageNode(step).data as Json;
   if (own.type === 'File Upload')
     reading.extras.push({ what: `The file that step ${name} takes`, at: step.at });
-  return { own };
+  return { own: { fields: own } };
 }
 
 /** The steps of an agent's function. When they end, the agent runs again. */
@@ -79,13 +92,13 @@ function readHandler(reading: Reading, outer: Scope, tool: DocumentNode): Statem
   let leftEarly = false;
   const leave = (at: Position): Statement => {
     leftEarly = true;
-    return goToStep(done, at);
+    return withOwn(goToStep(done, at), { leaves: true });
   };
   const agent = reading.step;
   const names = tool.get('steps').items.map((step) => step.get('name').text as string);
   const body = readSteps(reading, { steps: withNames(outer.steps, names), leave }, tool.get('steps'));
   reading.step = agent;
-  return leftEarly ? [...body, { kind: 'step', name: done, at: tool.at, implied: true, body: [] }] : body;
+  return leftEarly ? [...body, byEngine({ kind: 'step', name: done, at: tool.at, body: [] })] : body;
 }
 
 /** A handler's links can reach its own steps and those around it. No copy is made, since a flow may be long. */
@@ -123,27 +136,30 @@ function readStep(
     const mayFail = body.some(({ kind }) => kind !== 'try' && kind !== 'end');
     if (!handles || !mayFail) return body;
     return [
-      {
+      aroundAuthored({
         kind: 'try',
         at,
         implied: true,
         body,
         handler: afterError('error'),
         ...assuming('row-errors-are-other'),
-      },
+      }),
     ];
   };
 
   const before = [
-    ...readSetVariables(reading, step.get('setVariables')),
-    ...unlessCleared(reading, 'SkipPreActions', step.get('preActions')),
-    ...readCodeExtension(reading, step.get('codeExtension')),
+    ...fromField('rows', readSetVariables(reading, step.get('setVariables'))),
+    ...fromField('preActions', unlessCleared(reading, 'SkipPreActions', step.get('preActions'))),
+    ...fromField('codeExtension', readCodeExtension(reading, step.get('codeExtension'))),
   ];
-  const content = readContent(reading, step, {
-    exhausted: () => afterError('attempts'),
-    readHandler: (tool) => readHandler(reading, scope, tool),
-  });
-  const after = unlessCleared(reading, 'SkipPostActions', step.get('postActions'));
+  const content = fromField(
+    'content',
+    readContent(reading, step, {
+      exhausted: () => afterError('attempts'),
+      readHandler: (tool) => readHandler(reading, scope, tool),
+    }),
+  );
+  const after = fromField('postActions', unlessCleared(reading, 'SkipPostActions', step.get('postActions')));
   const waits = someStatement(content, ({ kind }) => WAITS.has(kind));
   const body = [
     ...(handles || step.get('attempts').exists ? resetError(reading, at) : []),
@@ -157,11 +173,12 @@ function readStep(
   const goOn = (): Statement => (below ? goToStep(below.get('name').text as string, at) : scope.leave(at));
   const stuck = (): Statement[] =>
     waits && step.get('disableIntentSwitch').data === true
-      ? [goToStep(name, next.at)]
-      : [{ kind: 'fail', at: next.at, implied: true, message: literal('No next step found.') }];
+      ? [byEngine(goToStep(name, next.at))]
+      : [byEngine({ kind: 'fail', at: next.at, message: literal('No next step found.') })];
   let links: Statement[] = [];
   if (stepTypeOf(step) === 'Trigger Flow') links = readTriggerFlow(reading, step);
   else if (next.exists) links = readLinks(reading, scope, next, stuck);
+  links = fromField('links', links);
   const self = { kind: 'step' as const, ...nodeOf(step), ...ownData(reading, step, name), name };
   if (!handles) return [{ ...self, body: [...body, ...links] }];
 
@@ -171,13 +188,14 @@ function readStep(
     at,
     implied: true,
     body: block,
+    own: { exception: handler.data === true ? 'goesOn' : 'links' },
   });
   // A handler without links lets the flow go on as if nothing had happened.
   if (handler.data === true) return [{ ...self, body }, exception(links)];
   const unhandled = (): Statement[] =>
-    passErrorOn(reading, `No link of step ${name} takes its exception.`, at);
+    passErrorOn(reading, `No link of step ${name} takes its exception.`, at).map(byEngine);
   return [
-    { ...self, body: [...body, ...(links.length > 0 ? links : [{ ...goOn(), implied: true }])] },
+    { ...self, body: [...body, ...(links.length > 0 ? links : [byEngine(goOn())])] },
     exception(readLinks(reading, scope, handler, unhandled)),
   ];
 }

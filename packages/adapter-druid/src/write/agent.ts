@@ -1,25 +1,24 @@
-import type { Converse, Parameter, Statement, Tool } from '@botferry/core';
+import { type Converse, type Parameter, type Statement, type Tool, variable } from '@botferry/core';
 import type { ParameterDocument } from '../document.ts';
 import { PARAMETER_KINDS } from '../read/agent.ts';
-import type { FunctionDraft, StepDraft } from './draft.ts';
+import type { FunctionDraft, StepDraft, Text } from './draft.ts';
 import { instructionsOf } from './instructions.ts';
 import { printMessage, Spills } from './messages.ts';
-import { printRows } from './rows.ts';
+import { printKey, printRows } from './rows.ts';
 import type { StepList } from './step-list.ts';
+import { renamed } from './typed-text.ts';
 import type { Writing } from './writing.ts';
 
 /** Lays out a function's handler. Where it would go back to the model, it links to `back` if that is given. */
 export type HandlerWriter = (tool: Tool, back: string | undefined) => StepDraft[];
 
-function printParameter({ storage }: Writing, parameter: Parameter): FunctionDraft['parameters'][number] {
-  const { name, type, required, description, label, into, comments } = parameter;
+function printParameter(writing: Writing, parameter: Parameter): FunctionDraft['parameters'][number] {
+  const { name, type, required, description, label, into, comments, own } = parameter;
   const types = Object.keys(PARAMETER_KINDS) as NonNullable<ParameterDocument['type']>[];
   // A record is the one type to which an argument is not held.
   const usual = type.kind === 'unknown' ? 'object' : 'string';
-  const storeIn =
-    into === undefined
-      ? storage.reference((storage.local('unused') as { name: string }).name)
-      : storage.reference(into);
+  const place = into === undefined ? writing.storage.local('unused') : variable(into);
+  const storeIn = own?.storeIn ? String(renamed(writing, own.storeIn)) : printKey(writing, place);
   return {
     name,
     type: types.find((candidate) => PARAMETER_KINDS[candidate] === type.kind) ?? usual,
@@ -28,6 +27,17 @@ function printParameter({ storage }: Writing, parameter: Parameter): FunctionDra
     storeIn: storeIn === `@${name}` ? undefined : storeIn,
     comments,
   };
+}
+
+export function printFunction(
+  writing: Writing,
+  tool: Tool,
+  description: Text | undefined,
+  steps: StepDraft[],
+): FunctionDraft {
+  if (tool.parameters.length > 0) writing.context.assume('agent-arguments', tool);
+  const parameters = tool.parameters.map((parameter) => printParameter(writing, parameter));
+  return { name: tool.name, description, comments: tool.comments, parameters, steps };
 }
 
 const commentsOf = (block: Statement[]): string[] =>
@@ -55,16 +65,9 @@ export function placeAgent(
   step.type = 'Agent';
   step.message = message;
   step.comments.push(...commentsOf(node.prepare));
-  step.functions = node.tools.map((tool, index) => {
-    if (tool.parameters.length > 0) writing.context.assume('agent-arguments', tool);
-    return {
-      name: tool.name,
-      description: descriptions[index],
-      comments: tool.comments,
-      parameters: tool.parameters.map((parameter) => printParameter(writing, parameter)),
-      steps: writeHandler(tool, back),
-    };
-  });
+  step.functions = node.tools.map((tool, index) =>
+    printFunction(writing, tool, descriptions[index], writeHandler(tool, back)),
+  );
   writing.context.assume('agent-instructions');
   writing.context.assume('agent-links');
   if (!node.stays || back !== undefined) step.conversationalBranch = 'Continue';

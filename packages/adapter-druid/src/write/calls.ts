@@ -4,7 +4,6 @@ import {
   type CallAction,
   type Expression,
   type Field,
-  type Json,
   literal,
   member,
   moveActionFields,
@@ -13,9 +12,7 @@ import {
   visitBotExpressions,
   visitBotStatements,
 } from '@botferry/core';
-import type { StepType } from '../document.ts';
-import { INTERNAL_TARGET } from '../read/actions.ts';
-import { printMessage, Spills } from './messages.ts';
+
 import { entityName } from './names.ts';
 import { printRows } from './rows.ts';
 import type { StepList } from './step-list.ts';
@@ -48,7 +45,7 @@ function connect(writing: Writing, action: Action, isRead: boolean): Connection 
   if (context.samePlatform && target?.startsWith('druid://')) return { action };
   if (typeof own?.request === 'string' && typeof own.response === 'string') {
     const slot = (wanted: string): string | undefined =>
-      writing.bot.variables.find((node) => node.own?.slot === wanted)?.name ?? (wanted || undefined);
+      storage.referenceNow(`[[${wanted}]]`).slice(2, -2) || undefined;
     writing.integrations.set(name, {
       ...common,
       request: slot(own.request),
@@ -83,27 +80,6 @@ export function connectActions(writing: Writing): void {
   }
 }
 
-function printParameter(writing: Writing, spills: Spills, value: Expression): Json {
-  if (value.kind === 'literal' && typeof value.value !== 'string') return value.value ?? null;
-  if (value.kind === 'list') return value.items.map((item) => printParameter(writing, spills, item));
-  if (value.kind === 'record') {
-    return Object.fromEntries(
-      value.fields.map((field) => [field.name, printParameter(writing, spills, field.value)]),
-    );
-  }
-  return String(printMessage(writing, spills, value));
-}
-
-function placeInternal(writing: Writing, list: StepList, { action, inputs }: CallAction): void {
-  const spills = new Spills(writing);
-  const [first] = inputs;
-  const whole: Expression =
-    inputs.length === 1 && first?.name === 'value' ? first.value : { kind: 'record', fields: inputs };
-  const parameters = first && printParameter(writing, spills, whole);
-  list.addRows(printRows(writing, spills.code), action);
-  list.addAction({ internal: action, parameters });
-}
-
 function fillRequest(request: Expression, action: Action, call: CallAction): Statement[] {
   const given = new Map(call.inputs.map(({ name, value }) => [name, value]));
   const { id, origins } = call;
@@ -116,18 +92,7 @@ function fillRequest(request: Expression, action: Action, call: CallAction): Sta
 /** Adds the rows that fill the request, and the action. What follows sees its result. */
 export function placeCall(writing: Writing, list: StepList, call: CallAction): void {
   const { action, request, response } = writing.connections.get(call.action) as Connection;
-  if (action.own?.stepType) {
-    if (list.isOpen && list.current.name !== action.name) list.seal();
-    const isOwnStep = list.isOpen && list.current.name === action.name;
-    const step = isOwnStep ? list.current : list.slot('message', action.name);
-    step.type = action.own.stepType as StepType;
-    if (action.own.request) step.inputMapping = `[[${action.own.request}]]`;
-    list.slot('postActions', action.name);
-  } else if (!writing.integrations.has(action.name) && action.target?.startsWith(INTERNAL_TARGET)) {
-    placeInternal(writing, list, call);
-  } else {
-    if (request) list.addRows(printRows(writing, fillRequest(request, action, call)), action.name);
-    list.addAction(action.name);
-  }
+  if (request) list.addRows(printRows(writing, fillRequest(request, action, call)), action.name);
+  list.addAction(action.name);
   writing.result = response;
 }

@@ -1,4 +1,12 @@
-import { builtIn, type Expression, type Given, type Localized, literal, type Member } from '@botferry/core';
+import {
+  builtIn,
+  type Expression,
+  type Given,
+  type Localized,
+  literal,
+  type Member,
+  type Statement,
+} from '@botferry/core';
 import type { Print, PrintDialect } from '@botferry/javascript';
 import { cloneName, NAME_PATTERN } from '../field-types.ts';
 import type { Storage } from './storage.ts';
@@ -78,6 +86,11 @@ function printExpression(writing: Writing, node: Expression, print: Print): stri
     }
     case 'localized':
       return printLocalized(node, print);
+    case 'coalesce': {
+      const isMessage =
+        node.left.kind === 'variable' && writing.storage.reference(node.left.name) === 'thisStep.Message';
+      return isMessage ? node.left : undefined;
+    }
     case 'toolName':
       return literal(node.name);
     case 'record':
@@ -93,6 +106,26 @@ function printExpression(writing: Writing, node: Expression, print: Print): stri
   }
 }
 
+function printStatement(writing: Writing, node: Statement, print: Print): string[] | undefined {
+  const { own } = node;
+  if (node.kind === 'opaque' || own?.engine) return [];
+  if (node.kind === 'log') {
+    return [
+      own?.property
+        ? `${own.property} = ${print(node.text)};`
+        : `${own?.call ?? 'Context.LogDebugMessage'}(${print(node.text)});`,
+    ];
+  }
+  if (node.kind === 'fail') {
+    const mustRaise = own?.raises || (writing.silent && !writing.swallowing);
+    return mustRaise ? [`Context.RaiseError(${print(node.message)});`] : undefined;
+  }
+  if (node.kind !== 'set' || node.target.kind !== 'variable') return undefined;
+  if (own?.raises) return [`Context.RaiseError(${print(node.value)});`];
+  const skipped = /^thisStep\.Skip(\w+)$/.exec(writing.storage.reference(node.target.name));
+  return skipped ? [`thisStep.Metadata.${skipped[1]}?.Clear();`] : undefined;
+}
+
 /** Druid's JavaScript. `current` gives the writing, which does not exist until its printer does. */
 export function druidPrintDialect(storage: Storage, current: () => Writing): PrintDialect {
   return {
@@ -105,14 +138,7 @@ export function druidPrintDialect(storage: Storage, current: () => Writing): Pri
     variable: (name) => storage.reference(name),
     typeOf: (value) => storage.typeOf(value),
     expression: (node, print) => printExpression(current(), node, print),
-    statement(node, print) {
-      if (node.kind === 'log') return [`Context.LogDebugMessage(${print(node.text)});`];
-      if (node.kind === 'opaque') return [];
-      const { silent, swallowing } = current();
-      return node.kind === 'fail' && silent && !swallowing
-        ? [`Context.RaiseError(${print(node.message)});`]
-        : undefined;
-    },
+    statement: (node, print) => printStatement(current(), node, print),
     unprintable: (reason) => cannotPrint(current(), reason),
   };
 }

@@ -35,6 +35,7 @@ export interface StepDraft {
   comments: string[];
   rows: RowDraft[];
   preActions: ActionDraft[];
+  codeExtension?: Text;
   /** An Agent step's instructions, too. */
   message?: Text;
   repeater?: string;
@@ -45,11 +46,9 @@ export interface StepDraft {
   functions?: FunctionDraft[];
   conversationalBranch?: 'Continue';
   postActions: ActionDraft[];
-  /** The step that runs after an exception. */
-  handler?: string;
+  /** The step that runs after an exception, or links, or `true` to go on. */
+  handler?: string | LinkDraft[] | true;
   attempts?: number;
-  /** It has to empty `[[SystemError]]`, as a step with a handler does by itself. */
-  resetsError?: boolean;
   /** Fields that came from Druid and go back as they were. */
   kept?: { [field: string]: Json };
   /** Absent until the step is closed. Empty if it ends its flow or its handler. */
@@ -76,6 +75,7 @@ export interface AgentDraft extends Commented {
   welcomeFlow?: string;
   intentNotRecognizedFlow?: string;
   exceptionFlow?: string;
+  notUnderstoodMessage?: Text;
   entities: Map<string, EntityDraft>;
   slots: Map<string, string>;
   integrations: Map<string, IntegrationDocument & Commented>;

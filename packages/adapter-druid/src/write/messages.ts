@@ -1,4 +1,12 @@
-import { assign, BLANK_PRINT, type Expression, literal, type Statement, template } from '@botferry/core';
+import {
+  assign,
+  BLANK_PRINT,
+  type Expression,
+  literal,
+  type Statement,
+  template,
+  variable,
+} from '@botferry/core';
 import { FORMATTERS, parseMessage } from '../syntax/message.ts';
 import { findReferences } from '../syntax/references.ts';
 import { isSlotField, printPath } from './dialect.ts';
@@ -14,14 +22,17 @@ export class Spills {
   varies = false;
   private readonly writing: Writing;
   private readonly fixed = new Map<string, Expression>();
+  private readonly isTrial: boolean;
   private count = 0;
 
-  constructor(writing: Writing) {
+  /** A trial only finds out whether rows would be needed, and introduces no local. */
+  constructor(writing: Writing, isTrial = false) {
     this.writing = writing;
+    this.isTrial = isTrial;
   }
 
   next(): Expression {
-    return this.writing.storage.local(`text${++this.count}`);
+    return this.isTrial ? variable('text') : this.writing.storage.local(`text${++this.count}`);
   }
 
   add(value: Expression): Expression {
@@ -128,7 +139,7 @@ export function printMessage(writing: Writing, spills: Spills, text: Expression)
   const whole = typeof only === 'object' && more === undefined ? only : text;
   if (whole.kind !== 'localized') return print(whole);
   // A row runs in every language, and a blank translation would fall back on the default one.
-  const trial = new Spills(writing);
+  const trial = new Spills(writing, true);
   const texts = whole.options.map(({ value }) =>
     linesOf(partsOf(value)).map((line) => printLine(writing, trial, line)),
   );

@@ -69,6 +69,7 @@ function printSteps(steps: StepDraft[]): Printable[] {
       type: step.type,
       setVariables: printRows(step.rows),
       preActions: printActions(step.preActions),
+      codeExtension: step.codeExtension && printCode(step.codeExtension),
       [step.type === 'Agent' ? 'instructions' : 'message']: printText(step.message),
       repeater: step.repeater,
       choices: step.choices,
@@ -79,9 +80,11 @@ function printSteps(steps: StepDraft[]): Printable[] {
       functions: step.functions && unlessEmpty(step.functions.map(printFunction)),
       conversationalBranch: step.conversationalBranch,
       postActions: printActions(step.postActions),
-      attempts: step.attempts,
-      exceptionHandler: step.handler,
-      next: step.subflow === undefined ? printLinks(step.links, steps[index + 1]) : undefined,
+      ...(step.attempts !== undefined && { attempts: step.attempts }),
+      exceptionHandler: Array.isArray(step.handler)
+        ? (printLinks(step.handler, undefined) ?? inline([]))
+        : step.handler,
+      next: step.type !== 'Trigger Flow' ? printLinks(step.links, steps[index + 1]) : undefined,
     };
     return commented(fields, step.comments);
   });
@@ -111,6 +114,7 @@ export function printAgent(agent: AgentDraft): string {
     welcomeFlow: agent.welcomeFlow,
     intentNotRecognizedFlow: agent.intentNotRecognizedFlow,
     exceptionFlow: agent.exceptionFlow,
+    notUnderstoodMessage: agent.notUnderstoodMessage,
     entities: mapped(agent.entities, printEntity),
     slots: mapped(agent.slots, (entity) => entity),
     integrations: mapped(agent.integrations, ({ comments, hiddenFromAgent, ...integration }) =>

@@ -27,7 +27,7 @@ function recognisesAsMeant(writing: Writing, { target, expects }: Ask): boolean 
   const kind = writing.storage.typeOf(target)?.kind ?? 'unknown';
   if (printKey(writing, target) === undefined || kind === 'time' || kind === 'record') return false;
   if (expects === 'choice') return kind !== 'boolean';
-  return (EXPECTED[kind] ?? 'text') === expects && !writing.storage.isRecognisedByForm(target);
+  return (EXPECTED[kind] ?? 'text') === expects;
 }
 
 function answerPlace({ storage }: Writing, expects: Ask['expects']): Expression {

@@ -2,10 +2,12 @@ import {
   type Assign,
   accessOf,
   assign,
+  type Condition,
   conditional,
   type Expression,
   type If,
   literal,
+  mapBlocks,
   type Statement,
 } from '@botferry/core';
 import { printPath } from './dialect.ts';
@@ -24,6 +26,11 @@ export function perLanguage(writing: Writing, value: Expression, print: (value: 
   return distinct.size > 1 ? texts : ([...distinct][0] ?? print(first));
 }
 
+export function printCondition(writing: Writing, condition: Condition): Text {
+  writing.node = condition;
+  return perLanguage(writing, condition.when, (test) => writing.printer.expression(test, { test: true }));
+}
+
 /** A place as a row's key. Druid documents no key that passes through a list. */
 export function printKey({ storage }: Writing, place: Expression): string | undefined {
   return printPath(storage, place, ({ key }) => key.kind === 'literal' && typeof key.value === 'string');
@@ -35,7 +42,7 @@ function asAssignment(writing: Writing, { branches, otherwise = [] }: If): Assig
   const sets = blocks.map(([only, more]) => (only && !more ? asSet(writing, only) : undefined));
   const [first] = sets;
   const key = first && printKey(writing, first.target);
-  if (!first || !key || branches.length > 3) return undefined;
+  if (!first || !key || key.startsWith('thisStep') || branches.length > 3) return undefined;
   // Storing a place in itself changes nothing only where it has no parent to create.
   if (otherwise.length === 0 && first.target.kind === 'variable')
     sets[branches.length] = assign(first.target, first.target);
@@ -66,15 +73,27 @@ function simpleRow(writing: Writing, node: Statement): RowDraft | undefined {
   return { key, value, comments: set.comments };
 }
 
+/** The block with a `return` in place of each last assignment, if every way through it ends by setting one key. */
+function returning(writing: Writing, block: Statement[], keys: Set<string | undefined>): Statement[] {
+  const last = block.at(-1);
+  const before = block.slice(0, -1);
+  if (last?.kind === 'if' && last.otherwise)
+    return [...before, mapBlocks(last, (inner) => returning(writing, inner, keys))];
+  const key = last?.kind === 'set' ? printKey(writing, last.target) : undefined;
+  keys.add(key && /^[@[]/.test(key) ? key : undefined);
+  return last?.kind === 'set'
+    ? [...before, { kind: 'return', value: last.value, comments: last.comments }]
+    : block;
+}
+
 /** Several statements as one inline function. Its row needs a key: the last place that it sets, else a local. */
 function functionRow(writing: Writing, block: Statement[]): RowDraft {
   const last = block.at(-1) as Statement;
   writing.node = block[0] as Statement;
-  const key = last.kind === 'set' ? printKey(writing, last.target) : undefined;
-  if (last.kind === 'set' && key) {
-    const result: Statement = { kind: 'return', value: last.value, comments: last.comments };
-    return { key, value: writing.printer.inline([...block.slice(0, -1), result]) };
-  }
+  const keys = new Set<string | undefined>();
+  const body = returning(writing, block, keys);
+  const [key] = keys;
+  if (key !== undefined && keys.size === 1) return { key, value: writing.printer.inline(body) };
   const unused = printKey(writing, writing.storage.local('unused')) as string;
   const isCall = block.length === 1 && last.kind === 'evaluate' && last.value.kind === 'unsupported';
   return {
@@ -103,12 +122,21 @@ function independentParts(code: Statement[]): Statement[][] {
 const isSwallowed = (node: Statement): node is Statement & { kind: 'try' } =>
   node.kind === 'try' && node.handler.length === 0;
 
+/** Prints code whose errors Silent is, or is not, meant to swallow. */
+export function swallowing<T>(writing: Writing, isMeant: boolean, print: () => T): T {
+  writing.swallowing = isMeant;
+  const printed = print();
+  writing.swallowing = false;
+  return printed;
+}
+
 /** Under Silent, every row swallows its own errors. */
 function swallowedRow(writing: Writing, { body }: { body: Statement[] }): RowDraft {
-  writing.swallowing = true;
-  const row = (body.length === 1 && simpleRow(writing, body[0] as Statement)) || functionRow(writing, body);
-  writing.swallowing = false;
-  return row;
+  return swallowing(
+    writing,
+    true,
+    () => (body.length === 1 && simpleRow(writing, body[0] as Statement)) || functionRow(writing, body),
+  );
 }
 
 /** Statements that only compute, as Set Variables rows. */
@@ -119,7 +147,7 @@ export function printRows(writing: Writing, code: Statement[]): RowDraft[] {
     if (pending.length > 0) rows.push(functionRow(writing, pending));
     pending = [];
   };
-  const authored = code.filter((node) => !node.own?.engine && !(isSwallowed(node) && node.body.length === 0));
+  const authored = code.filter((node) => !(isSwallowed(node) && node.body.length === 0));
   for (const part of independentParts(authored)) {
     const [first, more] = part as [Statement, Statement?];
     const set = more ? undefined : asSet(writing, first);

@@ -1,4 +1,4 @@
-import type { SetupSheet, SheetEntry, SheetField } from '@botferry/core';
+import type { Json, SetupSheet, SheetEntry, SheetField } from '@botferry/core';
 import { automaticField } from '../field-types.ts';
 import type {
   ActionDraft,
@@ -45,11 +45,27 @@ function actionFields(label: string, actions: ActionDraft[]): SheetField[] {
   });
 }
 
-function linkFields(languages: string[], links: LinkDraft[] = []): SheetField[] {
-  return links.flatMap(({ when, to }) => [
-    choice('Link to step', to),
-    ...boxes(languages, 'Condition', when),
-  ]);
+function linkFields(languages: string[], links: LinkDraft[] = [], label = 'Link to step'): SheetField[] {
+  return links.flatMap(({ when, to }) => [choice(label, to), ...boxes(languages, 'Condition', when)]);
+}
+
+function handlerFields(languages: string[], { handler }: StepDraft): SheetField[] {
+  const links = typeof handler === 'string' ? [{ to: handler }] : Array.isArray(handler) ? handler : [];
+  return [
+    toggle('Exception handler', handler),
+    ...linkFields(languages, links, 'Link its Exception step to'),
+  ];
+}
+
+/** A field that came from Druid, under the designer's label. */
+function keptField([key, value]: [string, Json]): SheetField {
+  const words =
+    key === 'attempts'
+      ? 'Number of attempts'
+      : key.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+  const label = words.charAt(0).toUpperCase() + words.slice(1);
+  if (typeof value === 'boolean') return toggle(label, value);
+  return { label, value: typeof value === 'string' ? value : JSON.stringify(value, null, 2) };
 }
 
 function functionFields(languages: string[], { name, description, parameters }: FunctionDraft): SheetField[] {
@@ -84,13 +100,11 @@ function stepEntries(languages: string[], step: StepDraft, handles?: string): Sh
     ...(step.choices ?? []).flatMap((caption) => boxes(languages, 'Choice caption', caption)),
     { label: 'Is repeater: Repeater collection', value: step.repeater },
     choice('Subflow', step.subflow),
-    ...Object.entries(step.kept ?? {}).map(([label, value]) => ({
-      label,
-      value: JSON.stringify(value, null, 2),
-    })),
+    ...Object.entries(step.kept ?? {}).map(keptField),
     ...actionFields('Pre Actions', step.preActions),
+    ...boxes(languages, 'Code Extension', step.codeExtension),
     ...actionFields('Post Actions', step.postActions),
-    choice('Exception handler', step.handler && `On. Link the new Exception step to ${step.handler}.`),
+    ...handlerFields(languages, step),
     choice('Number of attempts', step.attempts?.toString()),
     choice('Conversational branch', step.conversationalBranch && goesOn),
     ...linkFields(languages, step.links),
@@ -147,6 +161,7 @@ export function setupSheetOf(agent: AgentDraft): SetupSheet {
     choice('Welcome', agent.welcomeFlow),
     choice('Intent not recognized', agent.intentNotRecognizedFlow),
     choice('Exception flow', agent.exceptionFlow),
+    ...boxes(languages, 'Message for an answer that is not understood', agent.notUnderstoodMessage),
   ];
   const fromHost = agent.fromHost.map((value) => ({ label: 'Field', value }));
   return {

@@ -10,14 +10,14 @@ import {
   type Try,
   visitStatements,
 } from '@botferry/core';
-import { SYSTEM_ERROR } from '../system-entities.ts';
+
 import { placeAgent } from './agent.ts';
 import { placeCall } from './calls.ts';
 import type { LinkDraft, StepDraft } from './draft.ts';
 import { printMessage, Spills } from './messages.ts';
 import { Names } from './names.ts';
 import { placeQuestion } from './questions.ts';
-import { perLanguage, printRows } from './rows.ts';
+import { printCondition, printRows } from './rows.ts';
 import { StepList } from './step-list.ts';
 import { cannotPrint, type Writing } from './writing.ts';
 
@@ -42,12 +42,6 @@ interface Layout {
 const isJump = (node: Statement | undefined): node is Goto & { step: string } =>
   node?.kind === 'goto' && node.flow === undefined && node.step !== undefined;
 
-const isErrorReset = (node: Statement): boolean =>
-  node.own?.engine === true &&
-  node.kind === 'set' &&
-  node.value.kind === 'literal' &&
-  node.value.value === null;
-
 function endStep(flow: FlowLayout): string {
   flow.end ??= flow.names.fresh('End');
   return flow.end;
@@ -55,12 +49,11 @@ function endStep(flow: FlowLayout): string {
 
 /** The name of the step at which a block starts. */
 function entryOf({ flow, postponed }: Layout, block: Statement[], purpose: string): string {
-  const authored = block.filter((node) => !node.own?.engine);
-  const [first] = authored;
+  const [first] = block;
   if (isJump(first)) return first.step;
   if (first?.kind === 'return') return endStep(flow);
   const name = flow.names.fresh(purpose);
-  postponed.push({ kind: 'step', name, body: authored });
+  postponed.push({ kind: 'step', name, body: block });
   return name;
 }
 
@@ -73,9 +66,8 @@ function placeLinks(layout: Layout, node: If): void {
   const { writing } = layout.flow;
   const { name } = layout.list.last('Route');
   const links = node.branches.map((branch): LinkDraft => {
-    writing.node = branch;
     return {
-      when: perLanguage(writing, branch.when, (test) => writing.printer.expression(test, { test: true })),
+      when: printCondition(writing, branch),
       to: entryOf(layout, branch.then, `${name}_Then`),
       comments: [
         ...(branch.comments ?? []),
@@ -163,8 +155,8 @@ function placeEffect(layout: Layout, node: Statement): void {
       if (node.what !== 'flows')
         list.addAction(
           node.what === 'handover'
-            ? { internal: 'ConnectToHelpdeskAgent', parameters: node.own?.parameters }
-            : { internal: 'ChangeConversation', parameters: node.own?.parameters ?? 0 },
+            ? { internal: 'ConnectToHelpdeskAgent' }
+            : { internal: 'ChangeConversation', parameters: 0 },
         );
       endFlow(layout);
       break;
@@ -186,7 +178,7 @@ function placeBlock(layout: Layout, block: Statement[]): void {
   for (const node of block) {
     if (isCode(node)) {
       code.push(node);
-      if (isErrorReset(node)) list.last('Set').resetsError = true;
+
       continue;
     }
     list.addRows(printRows(flow.writing, code));
@@ -207,10 +199,7 @@ function joinsAbove({ flow }: Layout, above: Statement | undefined, step: Step):
 
 function placeStep(layout: Layout, step: Step, joins: boolean, body: Statement[]): void {
   const { list } = layout;
-  if (!joins || !list.isOpen) {
-    const { type: _, ...kept } = step.own ?? {};
-    list.open(step.name).kept = kept;
-  }
+  if (!joins || !list.isOpen) list.open(step.name);
   list.current.comments.push(...(step.comments ?? []));
   placeBlock(layout, body);
 }
@@ -236,9 +225,6 @@ function placeAll(layout: Layout, body: Statement[], atEnd: LinkDraft[]): void {
   for (const step of postponed) {
     placeStep(layout, step, false, step.body);
     if (list.isOpen) list.close(atEnd);
-  }
-  for (const { resetsError, handler, rows } of list.steps) {
-    if (resetsError && handler === undefined) rows.unshift({ key: `[[${SYSTEM_ERROR}]]`, value: 'null' });
   }
 }
 

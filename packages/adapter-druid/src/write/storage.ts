@@ -37,6 +37,7 @@ export class Storage {
   private readonly context: RewriteContext;
   private readonly places = new Map<string, { reference: string; type: Type }>();
   private readonly fieldTypes = new Map<string, Map<string, Type>>();
+  private readonly formerly = new Map<string, string>();
   private readonly names: Names;
   private readonly shared = new Map<string, Expression>();
 
@@ -54,12 +55,21 @@ export class Storage {
     if (gathered.length > 0) this.gather(gathered);
     for (const { name, fields, comments } of records) this.declareEntity(name, fields, comments);
     for (const node of inPlace) {
-      this.places.set(node.name, { reference: references.get(node) as string, type: node.type });
+      const reference = references.get(node) as string;
+      this.places.set(node.name, { reference, type: node.type });
+      if (node.own?.local) this.formerly.set(`@${node.own.local}`, reference);
+      if (node.own?.slot) this.formerly.set(`[[${node.own.slot}]]`, reference);
     }
+    // The reader will make these again under its own names.
+    const scaffolds = inPlace.flatMap(({ name, own }) =>
+      own?.scaffold ? [{ source: [name], target: [String(own.scaffold)] }] : [],
+    );
+    if (scaffolds.length > 0) moveVariables(context.correspondence, scaffolds);
   }
 
   /** A variable's reference, if it needs no entity to hold it. */
   private ownReference({ name, type, own, builtIn }: Variable): string | undefined {
+    if (own?.scaffold) return String(own.scaffold);
     if (builtIn && name.includes('.')) return name.replace(/^[^.]+/, '[[$&]]');
     if (own?.local && type.kind === 'text') return `@${name}`;
     const usual = type.kind === 'list' ? type.of?.record && `${type.of.record}List` : type.record;
@@ -136,19 +146,17 @@ export class Storage {
     });
   }
 
+  /** What a slot or a local of a bot that came from Druid is called now. */
+  referenceNow(typed: string): string {
+    return this.formerly.get(typed) ?? typed;
+  }
+
   isIntroduced(name: string): boolean {
     return name.startsWith(' ');
   }
 
   reference(name: string): string {
     return this.places.get(name)?.reference ?? `@${name}`;
-  }
-
-  /** Whether a place is an Email field, in which a step looks for an address. */
-  isRecognisedByForm(place: Expression): boolean {
-    if (place.kind !== 'member' || place.key.kind !== 'literal') return false;
-    const entity = this.entities.get(this.typeOf(place.object)?.record ?? '');
-    return entity?.fields.get(String(place.key.value))?.type === 'Email';
   }
 
   typeOf(value: Expression): Type | undefined {

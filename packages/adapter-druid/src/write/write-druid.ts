@@ -12,10 +12,12 @@ import { connectActions } from './calls.ts';
 import { druidPrintDialect } from './dialect.ts';
 import type { AgentDraft, FlowDraft } from './draft.ts';
 import { Names } from './names.ts';
+import { isOwnForm, writeOwnSteps } from './own-steps.ts';
 import { printAgent } from './print-agent.ts';
 import { setupSheetOf } from './setup-sheet.ts';
 import { writeSteps } from './steps.ts';
 import { Storage } from './storage.ts';
+import { typedText } from './typed-text.ts';
 import type { Writing } from './writing.ts';
 
 function startWriting(bot: Bot, context: RewriteContext): Writing {
@@ -32,6 +34,7 @@ function startWriting(bot: Bot, context: RewriteContext): Writing {
     hasIntents: bot.flows.some(({ triggers }) => triggers.some(({ on }) => on === 'intent')),
     integrations: new Map(),
     connections: new Map(),
+    fieldNames: new Map(context.correspondence.fields.map(({ source, target }) => [source, target])),
     node: bot,
     swallowing: false,
   };
@@ -45,7 +48,10 @@ function writeFlow(writing: Writing, flow: Flow): FlowDraft {
     comments: flow.comments,
     intents: flow.triggers.flatMap(({ on, name }) => (on === 'intent' && name !== undefined ? [name] : [])),
     kept: flow.own ?? {},
-    steps: writeSteps(writing, flow),
+    steps:
+      writing.context.samePlatform && isOwnForm(flow.body)
+        ? writeOwnSteps(writing, flow.body)
+        : writeSteps(writing, flow),
   };
 }
 
@@ -82,6 +88,9 @@ function draftAgent(bot: Bot, context: RewriteContext): AgentDraft {
     welcomeFlow: startedBy('greeting'),
     intentNotRecognizedFlow,
     exceptionFlow: exceptionFlowOf(bot),
+    notUnderstoodMessage: bot.own?.notUnderstoodMessage
+      ? typedText(writing, bot.own.notUnderstoodMessage)
+      : undefined,
     entities: storage.entities,
     slots: storage.slots,
     integrations: writing.integrations,

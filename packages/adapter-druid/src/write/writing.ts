@@ -21,6 +21,8 @@ export interface Writing {
   hasIntents: boolean;
   integrations: AgentDraft['integrations'];
   connections: Map<string, Connection>;
+  /** The new name of each field that was renamed. */
+  fieldNames: Map<string, string>;
   /** Worked out when first needed. */
   types?: Inference;
   /** What is being printed, for reports. */
