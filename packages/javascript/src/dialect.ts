@@ -23,6 +23,8 @@ export interface Dialect extends DialectTraits {
     use: 'read' | 'write',
     at: Position,
   ): { value: Expression; length: number } | undefined;
+  /** The bot's languages, the default first. A script needs them to reach a value that has one part for each. */
+  languages?: string[];
   /** Replaces the plain member. */
   member?(object: Expression, key: Expression, use: 'read' | 'write'): Expression | undefined;
   /** A call on a free name, as a value or as statements. */

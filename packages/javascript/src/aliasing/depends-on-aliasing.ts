@@ -1,7 +1,9 @@
 import {
   type BotFunction,
+  type Each,
   type Expression,
   mapOwnExpressions,
+  type Over,
   type Statement,
   someStatement,
   type Type,
@@ -18,17 +20,24 @@ import {
   startsWith,
   under,
 } from './shares.ts';
+import {
+  bind,
+  change,
+  copyOf,
+  emptyState,
+  forget,
+  isVariable,
+  merge,
+  namesOf,
+  OBSERVED,
+  read,
+  type State,
+} from './state.ts';
 
 /*
  * In JavaScript two names can hold one object, and in the model they hold two. The two agree unless an object is changed
  * under one name and then seen under another. This follows which places may hold the same object, and looks for that.
  */
-
-interface State {
-  pairs: Map<string, [Path, Path]>;
-  /** Places whose object was changed under another name. */
-  stale: Map<string, Path>;
-}
 
 export interface AliasOptions {
   functions: ReadonlyMap<string, BotFunction>;
@@ -40,276 +49,232 @@ export interface AliasOptions {
   typeOf?(place: Expression): Type | undefined;
 }
 
-const MAX_PATH = 7;
-const MAX_WORK = 300_000;
-const OBSERVED = Symbol('observed');
+interface Search extends AliasOptions {
+  state: State;
+  /** What the locals of the running function start with. */
+  frame: string;
+  running: Set<string>;
+  spend(work: number): void;
+  /** How many `try` blocks are open. Inside one, any statement may jump. */
+  guarded: number;
+  /** Where the states go that jump: to the end of a loop, a function or a `try`. */
+  landings: State[];
+  /** The lists that loops are walking. */
+  walked: Path[];
+  /** The results of calls, which last until the end of their statement. */
+  results: string[];
+  /** Places that are known to hold a list or a record. */
+  structures: Map<string, Path>;
+  /** Places that are compared with what may be themselves. */
+  compared: Map<string, Path>;
+}
 
-const copyOf = ({ pairs, stale }: State): State => ({ pairs: new Map(pairs), stale: new Map(stale) });
+const MAX_WORK = 3_000_000;
 
-function merge(into: State, from: State): State {
-  for (const [key, pair] of from.pairs) into.pairs.set(key, pair);
-  for (const [key, path] of from.stale) into.stale.set(key, path);
-  return into;
+function note(into: Map<string, Path>, paths: Path[]): void {
+  for (const path of paths) into.set(path.join('\0'), path);
+}
+
+function store(search: Search, target: Path, shares: Share[]): void {
+  bind(search.state, target, search.copies && isVariable(target) ? [] : shares, search.spend);
+}
+
+const storeLocal = (search: Search, name: string, shares: Share[]): void =>
+  store(search, [`l:${search.frame}${name}`], shares);
+
+function landing(search: Search, block: Statement[]): void {
+  search.landings.push(search.guarded > 0 ? copyOf(search.state) : emptyState());
+  run(search, block);
+  merge(search.state, search.landings.pop() as State);
+}
+
+/** For code that may not run at all. */
+function perhaps(search: Search, work: () => void): void {
+  const before = copyOf(search.state);
+  work();
+  merge(search.state, before);
+}
+
+function repeat(search: Search, round: () => void): void {
+  const size = (): number => search.state.pairs.size + search.state.stale.size;
+  for (let before = -1; before !== size(); ) {
+    before = size();
+    perhaps(search, round);
+  }
+}
+
+const changesAnything = (block: Statement[], { inPlace }: AliasOptions): boolean =>
+  someStatement(block, (one) => !!changedBy(one, inPlace));
+
+function apply(search: Search, name: string, args: Share[][]): Share[] {
+  const called = search.functions.get(name);
+  if (!called || search.running.has(name)) {
+    if (called && changesAnything(called.body, search)) throw OBSERVED;
+    return [...args.flat(), ...partOf(args.flat(), '*')];
+  }
+  const outer = search.frame;
+  const result = `l:${name}/`;
+  search.frame = `${name}/`;
+  search.running.add(name);
+  for (const [index, parameter] of called.parameters.entries())
+    storeLocal(search, parameter.name, args[index] ?? []);
+  // Only a failure jumps out of a function.
+  const outside = search.guarded > 0 ? [] : search.landings.splice(0);
+  landing(search, called.body);
+  search.landings.unshift(...outside);
+  read(search.state, [result]);
+  forget(search.state, ([root = '']) => root.startsWith(result) && root !== result);
+  search.results.push(result);
+  search.running.delete(name);
+  search.frame = outer;
+  return [{ at: [], from: [result] }];
+}
+
+function visitOver(search: Search, { operation, list, item, body }: Over): Share[] {
+  const elements = partOf(visit(search, list), '*');
+  storeLocal(search, item, elements);
+  const made = visit(search, body);
+  if (operation === 'find') return elements;
+  return operation === 'map' ? under('*', made) : operation === 'filter' ? under('*', elements) : [];
+}
+
+function visitKeys(search: Search, place: Expression): void {
+  if (place.kind !== 'member') return;
+  visitKeys(search, place.object);
+  visit(search, place.key);
+}
+
+function visitPlace(search: Search, place: Expression): Share[] {
+  visitKeys(search, place);
+  const from = pathOfPlace(place, search.frame);
+  const type = search.typeOf?.(place);
+  const noteStructure = (path: Path): void =>
+    note(search.structures, namesOf(search.state, [{ at: [], from: path }]));
+  if (type?.kind === 'record') noteStructure(from);
+  if (type?.of?.kind === 'record') noteStructure([...from, '*']);
+  if (from.length > 1 && from.at(-1) !== '*') noteStructure(from.slice(0, -1));
+  read(search.state, from);
+  return type && !/^(record|list|unknown)$/.test(type.kind) && !type.perLanguage ? [] : [{ at: [], from }];
+}
+
+function visit(search: Search, node: Expression): Share[] {
+  const inner = (operand: Expression): Share[] => visit(search, operand);
+  search.spend(1 + search.state.pairs.size);
+  if (node.kind === 'apply') return apply(search, node.name, node.args.map(inner));
+  if (node.kind === 'over') return visitOver(search, node);
+  if (isPlace(node)) return visitPlace(search, node);
+  const [left, right] = comparands(node)?.map(inner) ?? [];
+  if (!left || !right) return sharesOf(node, inner, search.frame);
+  const names = namesOf(search.state, right);
+  if (overlap(namesOf(search.state, node.kind === 'builtIn' ? partOf(left, '*') : left), names))
+    note(search.compared, names);
+  return [];
+}
+
+function runWrite(search: Search, node: Statement & { kind: 'set' | 'clear' | 'editList' }): void {
+  const shares = 'value' in node && node.value ? visit(search, node.value) : [];
+  if (node.kind === 'editList' && node.index) visit(search, node.index);
+  visitKeys(search, node.target);
+  const changed = changedBy(node, search.inPlace, search.frame);
+  if (changed) {
+    read(search.state, changed);
+    // A JavaScript loop sees its list grow and shrink.
+    if (overlap(change(search.state, changed), search.walked)) throw OBSERVED;
+  }
+  const target = pathOfPlace(node.target, search.frame);
+  if (node.kind === 'set' && /^(list|record)$/.test(node.value.kind)) note(search.structures, [target]);
+  if (search.inPlace?.has(node)) {
+    const added = shares.filter(({ from }) => !startsWith(from, target));
+    store(search, [...target, '*'], partOf(added, '*'));
+  } else store(search, node.kind === 'editList' ? [...target, '*'] : target, shares);
+}
+
+function runEach(search: Search, { list, item, body }: Each): void {
+  const shares = visit(
+    search,
+    list.kind === 'builtIn' && list.name === 'elements' ? (list.args[0] as Expression) : list,
+  );
+  const lists = shares.filter(({ at }) => at.length === 0).map(({ from }) => from);
+  search.walked.push(...lists);
+  repeat(search, () => {
+    storeLocal(search, item, partOf(shares, '*'));
+    landing(search, body);
+  });
+  search.walked.length -= lists.length;
+}
+
+function runStatement(search: Search, node: Statement): void {
+  if (node.kind === 'set' || node.kind === 'clear' || node.kind === 'editList') runWrite(search, node);
+  else if (node.kind === 'each') runEach(search, node);
+  else if (node.kind === 'if') {
+    const ends = node.branches.map(({ when, then }) => {
+      visit(search, when);
+      const before = copyOf(search.state);
+      run(search, then);
+      const end = search.state;
+      search.state = before;
+      return end;
+    });
+    run(search, node.otherwise ?? []);
+    for (const end of ends) merge(search.state, end);
+  } else if (node.kind === 'while') {
+    repeat(search, () => {
+      visit(search, node.condition.when);
+      landing(search, node.body);
+      run(search, node.advance ?? []);
+    });
+  } else if (node.kind === 'try') {
+    search.guarded++;
+    landing(search, node.body);
+    search.guarded--;
+    perhaps(search, () => run(search, node.handler));
+  } else if (node.kind === 'return' && node.value) {
+    const shares = visit(search, node.value);
+    // An earlier call in the same statement may have left its result there.
+    perhaps(search, () => storeLocal(search, '', shares));
+  } else {
+    mapOwnExpressions(node, (expression) => {
+      visit(search, expression);
+      return expression;
+    });
+  }
+}
+
+function run(search: Search, block: Statement[]): void {
+  for (const node of block) {
+    const pending = search.results.length;
+    runStatement(search, node);
+    const spent = search.results.splice(pending).filter((root) => !search.results.includes(root));
+    if (spent.length > 0) forget(search.state, ([root = '']) => spent.includes(root));
+    const jumps = search.guarded > 0 || /^(return|break|continue)$/.test(node.kind);
+    if (jumps) for (const one of search.landings) merge(one, search.state);
+  }
 }
 
 /** Whether the code could do something else if assignment shared objects. When in doubt, it could. */
-export function dependsOnAliasing(
-  block: Statement[],
-  { functions, inPlace, copies, typeOf }: AliasOptions,
-): boolean {
-  const changes = (body: Statement[]): boolean => someStatement(body, (one) => !!changedBy(one, inPlace));
-  const bodies = [block, ...[...functions.values()].map(({ body }) => body)];
-  if (!bodies.some((body) => changes(body) || comparesIdentity(body))) return false;
-
-  let state: State = { pairs: new Map(), stale: new Map() };
-  let frame = '';
+export function dependsOnAliasing(block: Statement[], options: AliasOptions): boolean {
+  const bodies = [block, ...[...options.functions.values()].map(({ body }) => body)];
+  if (!bodies.some((body) => changesAnything(body, options) || comparesIdentity(body))) return false;
   let work = 0;
-  /** How many `try` blocks are open. Inside one, any statement may jump. */
-  let guarded = 0;
-  const running = new Set<string>();
-  const walked: Path[] = [];
-  /** Places that are known to hold a list or a record, and places that are compared with what may be themselves. */
-  const [structures, compared] = [new Map<string, Path>(), new Map<string, Path>()];
-  const note = (into: Map<string, Path>, paths: Path[]): void => {
-    for (const path of paths) into.set(path.join('\0'), path);
+  const search: Search = {
+    ...options,
+    state: emptyState(),
+    frame: '',
+    running: new Set(),
+    guarded: 0,
+    landings: [],
+    walked: [],
+    results: [],
+    structures: new Map(),
+    compared: new Map(),
+    spend(more) {
+      work += more;
+      if (work > MAX_WORK) throw OBSERVED;
+    },
   };
-  /** The results of calls, which last until the end of their statement. */
-  const results: string[] = [];
-  /** Where the states go that jump: to the end of a loop, a function or a `try`. */
-  const landings: State[] = [];
-
-  const spend = (): void => {
-    work += 1 + state.pairs.size;
-    if (work > MAX_WORK) throw OBSERVED;
-  };
-  const bothWays = (): [Path, Path][] =>
-    [...state.pairs.values()].flatMap(([a, b]) => [
-      [a, b],
-      [b, a],
-    ]);
-
-  /** Every name of the object that a value is. */
-  const namesOf = (shares: Share[]): Path[] =>
-    shares.flatMap(({ at, from }) => {
-      if (at.length > 0) return [];
-      const twins = bothWays().filter(([one]) => startsWith(from, one));
-      return [from, ...twins.map(([one, twin]) => [...twin, ...from.slice(one.length)])];
-    });
-
-  const bind = (target: Path, shares: Share[]): void => {
-    const found: [Path, Path][] = [];
-    const twins: [Path, Path][] = [];
-    const known = shares.length > 0 ? bothWays() : [];
-    const replaces = !target.includes('*');
-    const survives = (path: Path): boolean => !replaces || !target.every((key, index) => key === path[index]);
-    for (const { at, from } of copies && target[0]?.startsWith('v:') ? [] : shares) {
-      const place = [...target, ...at];
-      spend();
-      found.push([place, from]);
-      for (const [one, twin] of known) {
-        if (startsWith(from, one)) found.push([place, [...twin, ...from.slice(one.length)]]);
-        else if (startsWith(one, from)) found.push([[...place, ...one.slice(from.length)], twin]);
-      }
-    }
-    // Two parts of the value that share with one place share with each other.
-    for (const [index, [place, from]] of found.entries()) {
-      for (const [other, origin] of found.slice(0, index)) {
-        spend();
-        const isSame = place.join() === other.join() && !place.includes('*');
-        if (!isSame && from.length === origin.length && startsWith(from, origin)) twins.push([place, other]);
-      }
-    }
-    for (const [key, pair] of state.pairs) if (!pair.every(survives)) state.pairs.delete(key);
-    for (const [key, path] of state.stale) if (!survives(path)) state.stale.delete(key);
-    for (const pair of twins) state.pairs.set(JSON.stringify(pair), pair);
-    for (const pair of found) {
-      if (pair.some((path) => path.length > MAX_PATH)) throw OBSERVED;
-      if (survives(pair[1])) state.pairs.set(JSON.stringify(pair), pair);
-    }
-  };
-
-  const change = (path: Path): void => {
-    const seen = [path];
-    for (const [one, twin] of bothWays()) {
-      if (!startsWith(path, one)) continue;
-      const other = [...twin, ...path.slice(one.length)];
-      if (other[0]?.startsWith('v:')) throw OBSERVED;
-      state.stale.set(JSON.stringify(other), other);
-      seen.push(other);
-    }
-    // A JavaScript loop sees its list grow and shrink.
-    if (walked.some((list) => seen.some((one) => one.length === list.length && startsWith(one, list))))
-      throw OBSERVED;
-  };
-
-  const landing = (work: () => void): void => {
-    landings.push({ pairs: new Map(), stale: new Map() });
-    work();
-    merge(state, landings.pop() as State);
-  };
-  const jump = (): void => {
-    for (const one of landings) merge(one, state);
-  };
-
-  const repeat = (round: () => void): void => {
-    for (let size = -1; size !== state.pairs.size + state.stale.size; ) {
-      size = state.pairs.size + state.stale.size;
-      const before = copyOf(state);
-      round();
-      merge(state, before);
-    }
-  };
-
-  const forget = (isGone: (root: string) => boolean): void => {
-    for (const [key, pair] of state.pairs)
-      if (pair.some(([root = '']) => isGone(root))) state.pairs.delete(key);
-    for (const [key, [root = '']] of state.stale) if (isGone(root)) state.stale.delete(key);
-  };
-
-  const apply = (name: string, args: Share[][]): Share[] => {
-    const called = functions.get(name);
-    if (!called || running.has(name)) {
-      if (called && changes(called.body)) throw OBSERVED;
-      return [...args.flat(), ...partOf(args.flat(), '*')];
-    }
-    const outer = frame;
-    frame = `${name}/`;
-    running.add(name);
-    for (const [index, parameter] of called.parameters.entries())
-      bind([`l:${frame}${parameter.name}`], args[index] ?? []);
-    bind([`l:${frame}`], []);
-    // Only a failure jumps out of a function.
-    const outside = guarded > 0 ? [] : landings.splice(0);
-    landing(() => run(called.body));
-    const result = [{ at: [], from: [`l:${frame}`] }];
-    read(result);
-    forget((root) => root.startsWith(`l:${frame}`) && root !== `l:${frame}`);
-    results.push(`l:${frame}`);
-    landings.unshift(...outside);
-    running.delete(name);
-    frame = outer;
-    return result;
-  };
-
-  const read = (shares: Share[]): void => {
-    for (const { from } of shares)
-      for (const path of state.stale.values())
-        if (startsWith(from, path) || startsWith(path, from)) throw OBSERVED;
-  };
-
-  const visitKeys = (place: Expression): void => {
-    if (place.kind !== 'member') return;
-    visitKeys(place.object);
-    visit(place.key);
-  };
-
-  const visit = (node: Expression): Share[] => {
-    spend();
-    if (node.kind === 'apply') return apply(node.name, node.args.map(visit));
-    if (node.kind === 'over') {
-      const elements = partOf(visit(node.list), '*');
-      bind([`l:${frame}${node.item}`], elements);
-      const made = visit(node.body);
-      if (node.operation === 'find') return elements;
-      return node.operation === 'map' || node.operation === 'filter'
-        ? under('*', node.operation === 'map' ? made : elements)
-        : [];
-    }
-    const sides = comparands(node)?.map(visit);
-    if (sides) {
-      const [left = [], right = []] = sides;
-      const names = namesOf(right);
-      if (overlap(namesOf(node.kind === 'builtIn' ? partOf(left, '*') : left), names)) note(compared, names);
-      return [];
-    }
-    if (!isPlace(node)) return sharesOf(node, visit, frame);
-    visitKeys(node);
-    const shares = [{ at: [], from: pathOfPlace(node, frame) }];
-    const type = typeOf?.(node);
-    if (type?.kind === 'record') note(structures, namesOf(shares));
-    if (type?.of?.kind === 'record') note(structures, namesOf(partOf(shares, '*')));
-    const path = pathOfPlace(node, frame);
-    if (path.length > 1 && path.at(-1) !== '*')
-      note(structures, namesOf([{ at: [], from: path.slice(0, -1) }]));
-    read(shares);
-    return shares;
-  };
-
-  const step = (node: Statement): void => {
-    const changed = changedBy(node, inPlace, frame);
-    const pending = results.length;
-    if (node.kind === 'set' || node.kind === 'clear' || node.kind === 'editList') {
-      const shares = 'value' in node && node.value ? visit(node.value) : [];
-      if (node.kind === 'editList' && node.index) visit(node.index);
-      visitKeys(node.target);
-      if (changed) {
-        read([{ at: [], from: changed }]);
-        change(changed);
-      }
-      const target = pathOfPlace(node.target, frame);
-      if (node.kind === 'set' && /^(list|record)$/.test(node.value.kind)) note(structures, [target]);
-      const moved = shares.filter(({ from }) => !inPlace?.has(node) || !startsWith(from, target));
-      if (inPlace?.has(node)) bind([...target, '*'], partOf(moved, '*'));
-      else bind(node.kind === 'editList' ? [...target, '*'] : target, shares);
-    } else if (node.kind === 'if') {
-      const ends: State[] = [];
-      for (const branch of node.branches) {
-        visit(branch.when);
-        const before = copyOf(state);
-        run(branch.then);
-        ends.push(state);
-        state = before;
-      }
-      run(node.otherwise ?? []);
-      for (const end of ends) merge(state, end);
-    } else if (node.kind === 'while') {
-      repeat(() => {
-        visit(node.condition.when);
-        landing(() => run(node.body));
-        run(node.advance ?? []);
-      });
-    } else if (node.kind === 'each') {
-      const { list } = node;
-      const shares = visit(
-        list.kind === 'builtIn' && list.name === 'elements' ? (list.args[0] as Expression) : list,
-      );
-      const lists = shares.filter(({ at }) => at.length === 0).map(({ from }) => from);
-      const elements = partOf(shares, '*');
-      walked.push(...lists);
-      repeat(() => {
-        bind([`l:${frame}${node.item}`], elements);
-        landing(() => run(node.body));
-      });
-      walked.length -= lists.length;
-    } else if (node.kind === 'try') {
-      landing(() => {
-        jump();
-        guarded++;
-        run(node.body);
-        guarded--;
-      });
-      const before = copyOf(state);
-      run(node.handler);
-      merge(state, before);
-    } else if (node.kind === 'return') {
-      if (node.value) bind([`l:${frame}`], visit(node.value));
-      jump();
-    } else {
-      mapOwnExpressions(node, (expression) => {
-        visit(expression);
-        return expression;
-      });
-      if (node.kind === 'break' || node.kind === 'continue') jump();
-    }
-    const spent = results.splice(pending).filter((root) => !results.includes(root));
-    if (spent.length > 0) forget((root) => spent.includes(root));
-    if (guarded > 0) jump();
-  };
-
-  const run = (body: Statement[]): void => body.forEach(step);
   try {
-    run(block);
-    return overlap([...compared.values()], [...structures.values()]);
+    run(search, block);
+    return overlap([...search.compared.values()], [...search.structures.values()]);
   } catch (error) {
     if (error === OBSERVED) return true;
     throw error;

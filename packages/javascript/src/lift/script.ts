@@ -6,57 +6,24 @@ import {
   rootOf,
   type Script,
   type Statement,
+  type Translation,
 } from '@botferry/core';
 import type { AnyNode, CallExpression, Identifier, MemberExpression } from 'acorn';
+import { textOf } from '../forms.ts';
+import { quote } from '../print/literals.ts';
 import { createPrinter } from '../print/printer.ts';
 import { createRenderer } from '../syntax/edit.ts';
-import { createNamer, JAVASCRIPT_RESERVED, STANDARD_NAMES, toIdentifier } from '../syntax/names.ts';
-import { childrenOf } from '../syntax/parse.ts';
-import { isFunction, targetOf } from '../syntax/scopes.ts';
+import {
+  createNamer,
+  isIdentifier,
+  JAVASCRIPT_RESERVED,
+  STANDARD_NAMES,
+  toIdentifier,
+} from '../syntax/names.ts';
+import { isFunction } from '../syntax/scopes.ts';
 import { isFree, type Piece, positionOf } from './piece.ts';
 import { fixedKey, freePath, resolvePath, type Use } from './references.ts';
-
-const CHANGES_LIST =
-  /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|Add|Insert|RemoveAt|Clear)$/;
-const COUNTED = /^(Expression|Return|If|For\w*|While|DoWhile|Switch|Throw)Statement$|^VariableDeclaration$/;
-
-interface Survey {
-  /** What is assigned, and the chain of members that leads to it. */
-  written: Set<AnyNode>;
-  /** The chains that lead to a list which a method changes. */
-  edited: Set<AnyNode>;
-  /** An object is changed through a name of the code's own, which could hold anything that the code reads. */
-  changesAnything: boolean;
-  statements: number;
-}
-
-function survey(piece: Piece): Survey {
-  const found: Survey = { written: new Set(), edited: new Set(), changesAnything: false, statements: 0 };
-  const mark = (node: AnyNode, marks: Set<AnyNode>, whole: boolean): void => {
-    marks.add(node);
-    if (node.type === 'MemberExpression') mark(node.object, marks, false);
-    else if (node.type === 'AssignmentPattern') mark(node.left, marks, whole);
-    else if (/Pattern$|^Property$|^RestElement$/.test(node.type))
-      for (const part of childrenOf(node)) mark(part, marks, whole);
-    else found.changesAnything ||= !whole;
-  };
-  const visit = (node: AnyNode): void => {
-    const target = targetOf(node);
-    if (target) mark(target, found.written, true);
-    if (node.type === 'VariableDeclarator') mark(node.id, found.written, true);
-    if (node.type === 'CallExpression' && node.callee.type === 'MemberExpression') {
-      const method = fixedKey(node.callee);
-      if (method === undefined || CHANGES_LIST.test(method)) mark(node.callee.object, found.edited, false);
-      found.changesAnything ||= /^(assign|call|apply|set|definePropert\w+|deleteProperty)$/.test(
-        method ?? '',
-      );
-    }
-    if (COUNTED.test(node.type)) found.statements++;
-    childrenOf(node).forEach(visit);
-  };
-  visit(piece.root);
-  return found;
-}
+import { survey } from './survey.ts';
 
 /** Keeps code as plain JavaScript whose free names are bound to the bot's variables. */
 export function keepAsScript(piece: Piece): Script {
@@ -83,7 +50,7 @@ export function keepAsScript(piece: Piece): Script {
       name === 'at' || name === 'mustExist' ? undefined : part,
     );
     const base = rootOf(value);
-    const wish = toIdentifier('name' in base ? base.name : 'value');
+    const wish = toIdentifier('name' in base ? base.name : base.kind === 'localized' ? 'language' : 'value');
     const binding = bindings.get(key) ?? {
       name: value.kind === 'local' && piece.given.has(wish) ? wish : namer(wish),
       value,
@@ -108,9 +75,9 @@ export function keepAsScript(piece: Piece): Script {
       },
       statement: (node) => (node.kind === 'log' ? [] : undefined),
     });
-  const printValue = (value: Expression): string => {
+  const printValue = (value: Expression, mayOpenBrace = false): string => {
     const text = printer(false).expression(value).replace(/\n\s*/g, ' ');
-    return /^[\w$.]+$|^\[.*\]$/.test(text) ? text : `(${text})`;
+    return /^[\w$.]+$|^\[.*\]$|^\{.*\}$/.test(text) && (text[0] !== '{' || mayOpenBrace) ? text : `(${text})`;
   };
   const printCommands = (commands: Statement[]): string => {
     const text = printer(true)
@@ -129,14 +96,39 @@ export function keepAsScript(piece: Piece): Script {
     return object && (dialect.member?.(object, key, use) ?? { kind: 'member', object, key, rule: 'open' });
   };
 
+  /** A place as it is read, or with `makes`, as it is written to once its parents exist. */
+  const renderPlace = (place: Expression, makes: boolean): string => {
+    if (place.kind !== 'member') return bind(place, makes);
+    const [object, key] = [renderPlace(place.object, makes), textOf(place.key) ?? ''];
+    return makes
+      ? `(${object} ??= {})${isIdentifier(key) ? `.${key}` : `[${quote(key)}]`}`
+      : `${object}?.${isIdentifier(key) ? key : `[${quote(key)}]`}`;
+  };
+
+  /** Plain text in a per-language place is the default language's. */
+  const renderTranslation = ({ value, language }: Translation, assigns: boolean): string => {
+    const { languages = [] } = dialect;
+    const first = quote(languages[0] ?? '');
+    const options = languages.map((one) => ({ language: one, value: literal(one) }));
+    const key = language === undefined ? bind({ kind: 'localized', options }, false) : quote(language);
+    const read = renderPlace(value, false);
+    const parts = `typeof ${read} === 'string' ? { ${first}: ${read} } : ${read} ?? {}`;
+    if (assigns) return `(${renderPlace(value, true)} = ${parts})[${key}]`;
+    return `((parts) => parts[${key}] ?? ${language === undefined ? `parts[${first}] ?? ` : ''}null)(${parts})`;
+  };
+
   const renderReference = (node: AnyNode, render: (node: AnyNode) => string): string | undefined => {
     const use = written.has(node) ? 'write' : 'read';
     const writes = written.has(node) || edited.has(node);
     const value = modelOf(node, use);
     if (!value) return undefined;
+    if (value.kind === 'translation' && dialect.languages) return renderTranslation(value, written.has(node));
     if (value.kind !== 'member')
       return /^(variable|local|translation)$/.test(value.kind) ? bind(value, writes) : printValue(value);
-    if (resolvePath(piece, node, use)?.node === node) return writes ? bind(value, true) : printValue(value);
+    if (resolvePath(piece, node, use)?.node === node) {
+      if (writes) bind(rootOf(value), true);
+      return written.has(node) ? renderPlace(value, true) : printValue(value);
+    }
     const { object } = node as MemberExpression;
     return use === 'write' && value.rule === 'optional'
       ? `(${render(object)} ??= {})${keyOf(node as MemberExpression)}`
@@ -146,6 +138,8 @@ export function keepAsScript(piece: Piece): Script {
     const key = source.text.slice(node.property.start, node.property.end);
     return node.computed ? `[${key}]` : `.${key}`;
   };
+
+  const before = (node: AnyNode): string => source.text.slice(Math.max(0, node.start - 200), node.start);
 
   const renderCall = (node: CallExpression, render: (node: AnyNode) => string): string | undefined => {
     const path = freePath(piece, node.callee);
@@ -157,7 +151,10 @@ export function keepAsScript(piece: Piece): Script {
           : { kind: 'native', name: `\0${render(argument)}`, args: [] };
       });
       const meaning = dialect.call(path, args, positionOf(piece, node));
-      if (meaning) return Array.isArray(meaning) ? printCommands(meaning) : printValue(meaning);
+      if (meaning)
+        return Array.isArray(meaning)
+          ? printCommands(meaning)
+          : printValue(meaning, /[^=!<>]=\s*$/.test(before(node)));
     }
     const { callee } = node;
     const method = dialect.collections && callee.type === 'MemberExpression' ? fixedKey(callee) : undefined;
@@ -182,9 +179,13 @@ export function keepAsScript(piece: Piece): Script {
   const free = new Set<AnyNode>([...scopes.free.values()].flatMap(({ uses }) => uses));
   const render = createRenderer(source.text, (node, inner) => {
     if (node.type === 'ExpressionStatement') {
-      const text = inner(node.expression);
+      const whole = inner(node.expression);
+      const text = /^\([\w$]+ = [^()]*\)$/.test(whole) ? whole.slice(1, -1) : whole;
       // A line that now starts with a bracket would continue one that has no semicolon.
-      const joins = text.startsWith('(') && source.text[node.start] !== '(';
+      const joins =
+        text.startsWith('(') &&
+        source.text[node.start] !== '(' &&
+        !/;\s*$/.test(before(node).replace(/\/\/.*/g, ''));
       return joins
         ? `{ ${text}; }`
         : source.text.slice(node.start, node.expression.start) +

@@ -135,7 +135,9 @@ export function createLowering(bot: Pick<Bot, 'functions' | 'records'>, folds = 
 
   const recordText = (name: string, record: RecordType): string => {
     const lines = record.fields.flatMap((field) => {
-      const place = `result[${quote(field.name, [/["`;$]/g])}]`;
+      const place = /^[A-Za-z]\w*$/.test(field.name)
+        ? `result.${field.name}`
+        : `result[${quote(field.name, [/["`;$]/g])}]`;
       return field.type.kind === 'unknown'
         ? []
         : [`  if (${place} != null) ${place} = ${converter(field.type)}(${place});\n`];

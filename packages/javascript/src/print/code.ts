@@ -44,7 +44,7 @@ export interface Output {
   /** Whether a local or a function may not have the name. */
   isTaken(name: string): boolean;
   /** The printed name of a function, which the piece will then declare. */
-  useFunction(name: string): string;
+  useFunction(name: string, args?: Expression[]): string;
   body: Body;
 }
 

@@ -19,6 +19,7 @@ import {
   startsWith,
   under,
 } from '../aliasing/shares.ts';
+import { isVariable } from '../aliasing/state.ts';
 import { helper } from '../lower/lower.ts';
 import type { Output } from './code.ts';
 
@@ -63,7 +64,7 @@ function variablesPassedOn(called: BotFunction): Share[] {
   const shares: Share[] = [];
   visitStatements(called.body, (statement) => {
     mapOwnExpressions(statement, (value, use) => {
-      if (use === 'value') shares.push(...shallow(value).filter(({ from }) => from[0]?.startsWith('v:')));
+      if (use === 'value') shares.push(...shallow(value).filter(({ from }) => isVariable(from)));
       return value;
     });
   });
@@ -86,12 +87,14 @@ function sharesIn(output: Output, node: Expression): Share[] {
 
 /** `into` is the place that takes the value, or the function that does. */
 export function unshared(output: Output, value: Expression, into: Path | BotFunction): Expression {
-  const isVariable = (path: Path): boolean => !!path[0]?.startsWith('v:');
   const isChanged = (path: Path): boolean => (isVariable(path) ? output : output.body).isChanged(path);
   let shows: (share: Share) => boolean;
   if (Array.isArray(into)) {
     if (output.dialect.copies && isVariable(into)) return value;
-    shows = ({ at, from }) => isChanged([...into, ...at]) || isChanged(from);
+    // A value that goes back where it came from has no second name.
+    shows = ({ at, from }) =>
+      (from.includes('*') || from.join() !== [...into, ...at].join()) &&
+      (isChanged([...into, ...at]) || isChanged(from));
   } else {
     const changes = changesIn(into.body);
     const changesParameter = into.parameters.some(({ name }) => changes([`l:${name}`]));

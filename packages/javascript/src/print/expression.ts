@@ -102,11 +102,18 @@ function printLiteral(output: Output, value: Json | undefined): Code {
 }
 
 function printTemplate(output: Output, { parts, rule }: Template): Code {
-  const fixed = parts.map((part) => {
-    const own =
-      typeof part === 'object' && part.kind === 'toolName' && output.dialect.expression?.(part, () => '');
-    return typeof part === 'string' ? part : (textOf(typeof own === 'object' ? own : part) ?? part);
-  });
+  const isNested = (part: string | Expression): part is Template =>
+    typeof part === 'object' &&
+    part.kind === 'template' &&
+    part.parts.length > 1 &&
+    output.lowering.lower(part) === part;
+  const fixed = parts
+    .flatMap((part) => (isNested(part) ? part.parts : [part]))
+    .map((part) => {
+      const own =
+        typeof part === 'object' && part.kind === 'toolName' && output.dialect.expression?.(part, () => '');
+      return typeof part === 'string' ? part : (textOf(typeof own === 'object' ? own : part) ?? part);
+    });
   const values = template(fixed, rule).parts.map((part) => (typeof part === 'string' ? literal(part) : part));
   const [first, second] = values;
   if (!first) return tight("''");
@@ -247,7 +254,7 @@ function printNative(output: Output, node: Expression): Code {
       if (!called) return unprintable(output, `There is no function ${node.name}.`);
       const args =
         typeof called === 'string' ? node.args : node.args.map((value) => unshared(output, value, called));
-      return tight(`${output.useFunction(node.name)}(${printArguments(output, args)})`);
+      return tight(`${output.useFunction(node.name, node.args)}(${printArguments(output, args)})`);
     }
     case 'over': {
       if (isCollection(output, node.list)) return tight(printOverAsLoop(output, node));

@@ -14,6 +14,7 @@ import {
   mayBe,
   member,
   type Statement,
+  type Type,
 } from '@botferry/core';
 import { dependsOnAliasing } from '../aliasing/depends-on-aliasing.ts';
 import type { PrintDialect } from '../dialect.ts';
@@ -22,7 +23,7 @@ import { HELPER_NAME } from '../lower/library.ts';
 import { createLowering } from '../lower/lower.ts';
 import { JAVASCRIPT_STATEMENTS } from '../profile.ts';
 import { createNamer, JAVASCRIPT_RESERVED, toIdentifier } from '../syntax/names.ts';
-import { type Body, KEPT_BREAK, type Output } from './code.ts';
+import { type Body, KEPT_BREAK, type Output, typeOf } from './code.ts';
 import { changesIn, changesInBot } from './copies.ts';
 import { print, printTest } from './expression.ts';
 import { indent } from './literals.ts';
@@ -108,6 +109,8 @@ export function createPrinter(bot: Bot, dialect: PrintDialect): Printer {
   ): [string, string] {
     const locals = new Set(fixed);
     const functions = new Map<string, string>();
+    /** As at the first call. They tell which parameters hold the platform's own collections. */
+    const argumentTypes = new Map<string, (Type | undefined)[]>();
     const functionNames = new Set<string>();
     const isTaken = (name: string): boolean => taken.has(name) || functionNames.has(name);
     const nameFunction = createNamer((name) => isTaken(name) || locals.has(name));
@@ -145,27 +148,40 @@ export function createPrinter(bot: Bot, dialect: PrintDialect): Printer {
       wraps: false,
       escapes: [...(dialect.escapes ? [dialect.escapes] : []), ...(options.restricted ? [/["`;]/g] : [])],
       body: bodyFor([], []),
-      useFunction(name) {
+      useFunction(name, args = []) {
+        if (!functions.has(name))
+          argumentTypes.set(
+            name,
+            args.map((value) => typeOf(output, value)),
+          );
         const printed = functions.get(name) ?? nameFunction(toIdentifier(name.replace(/^\$/, '')));
         functions.set(name, printed);
         functionNames.add(printed);
         return printed;
       },
     };
-    function printBody(block: Statement[], parameters: string[] = [], kept: string[] = []): string {
+    function printBody(
+      block: Statement[],
+      parameters: string[] = [],
+      kept: string[] = [],
+      types: (Type | undefined)[] = [],
+    ): string {
       output.body = bodyFor(block, kept);
       output.wraps = true;
-      for (const name of parameters) output.body.localName(name);
+      for (const [index, name] of parameters.entries()) {
+        output.body.localName(name);
+        output.body.types.set(name, types[index]);
+      }
       return printBlock(output, block, [...parameters, ...kept]);
     }
     const declare = (name: string, printed: string): string => {
       const called = lowering.find(name) as BotFunction | string;
       if (typeof called === 'string') {
-        const text = called.replace(HELPER_NAME, output.useFunction);
+        const text = called.replace(HELPER_NAME, (needed) => output.useFunction(needed));
         return options.restricted ? text.replace(/;$/gm, '') : text;
       }
       const parameters = called.parameters.map((parameter) => parameter.name);
-      const body = printBody(called.body, parameters);
+      const body = printBody(called.body, parameters, [], argumentTypes.get(name));
       const comments = options.restricted
         ? []
         : (called.comments ?? []).map((line) => `// ${line.replace(/\s+/g, ' ')}\n`);

@@ -21,7 +21,8 @@ interface Rewritten {
 export function rewriteScript(output: Output, script: Script): Rewritten | undefined {
   const { code } = script;
   const parsed = parse(sourceAt(code), 'body');
-  if ('code' in parsed) return undefined;
+  if ('code' in parsed || script.bindings.some(({ value, writes }) => writes && !isPlace(value)))
+    return undefined;
   const root = parsed.root as Program;
   const scopes = analyseScopes(root);
   const bound = new Map(script.bindings.map(({ name, value }) => [name, value]));
@@ -71,21 +72,23 @@ export function rewriteScript(output: Output, script: Script): Rewritten | undef
   return isAlone ? { body, value: render(returned) } : { body };
 }
 
+/** The first line started after a brace, so its own margin says nothing. */
 function dedent(text: string): string {
-  const lines = text
-    .replace(/^\s*\n/, '')
-    .trimEnd()
-    .split(/\r?\n/);
+  const [first = '', ...lines] = text.trimEnd().split(/\r?\n/);
   const margin = lines.reduce(
     (least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least),
     Infinity,
   );
-  return lines.map((line) => line.slice(margin)).join('\n');
+  const opensBlock = /[{([]\s*$/.test(first);
+  return [first.trim(), ...lines.map((line) => (opensBlock ? line : line.slice(margin)))]
+    .join('\n')
+    .trimStart();
 }
 
 export function printScriptValue(output: Output, script: Script): Code {
   const rewritten = rewriteScript(output, script);
-  if (!rewritten) return unprintable(output, 'A script is not valid JavaScript.');
+  if (!rewritten)
+    return unprintable(output, 'A script is not valid JavaScript, or assigns what is no variable here.');
   const { body, value } = rewritten;
   if (output.restricted && /["`;]/.test(value ?? body))
     return unprintable(
