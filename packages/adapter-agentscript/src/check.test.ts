@@ -95,6 +95,7 @@ it.each([
     'repeated-assignment',
   ],
   ['a `__c` suffix', { variables: 'Tier__c: mutable string' }, 'bad-name'],
+  ['a name that Python reserves', { variables: 'from: mutable string' }, 'risky-name'],
   ['names that differ in case', { variables: 'N: mutable string' }, 'risky-name'],
 ])('flags %s', (_, parts, code) => {
   expect(codes(expand(script(parts)))).toEqual([code]);

@@ -10,7 +10,7 @@ import {
   visitExpression,
 } from '@botferry/core';
 import { ownOf } from './own.ts';
-import { REFUSED_BY_ORGS, STATEMENT_WORDS, TYPE_WORDS } from './vocabulary.ts';
+import { PYTHON_WORDS, REFUSED_BY_ORGS, STATEMENT_WORDS, TYPE_WORDS } from './vocabulary.ts';
 import { actionsWithLooseSteps } from './write/order-callbacks.ts';
 
 /** Faults that show in the model. Those that show only in the text, such as lost parentheses, are the reader's. */
@@ -33,6 +33,13 @@ function faultOfName(name: string): string | undefined {
   return name.includes('__') || name.endsWith('_') ? 'has `__`, or ends in `_`' : undefined;
 }
 
+function doubtAbout(name: string, twin: string | undefined): string | undefined {
+  if (RESERVED.has(name)) return 'is a reserved word, which compiles only in quotes';
+  if (PYTHON_WORDS.includes(name)) return `compiles to \`state.${name}\`, which is not valid Python`;
+  if (REFUSED_BY_ORGS.includes(name)) return 'compiles, but orgs are reported to refuse it';
+  return twin && `differs from \`${twin}\` only in case, which Salesforce's names usually ignore`;
+}
+
 function checkNames({ variables }: Bot): Finding[] {
   const findings: Finding[] = [];
   const byLowerCase = new Map<string, string>();
@@ -41,11 +48,7 @@ function checkNames({ variables }: Bot): Finding[] {
     const fault = faultOfName(name);
     const twin = byLowerCase.get(name.toLowerCase());
     byLowerCase.set(name.toLowerCase(), name);
-    const doubt = RESERVED.has(name)
-      ? 'is a reserved word, which compiles only in quotes'
-      : REFUSED_BY_ORGS.includes(name)
-        ? 'compiles, but orgs are reported to refuse it'
-        : twin && `differs from \`${twin}\` only in case, which Salesforce's names usually ignore`;
+    const doubt = doubtAbout(name, twin);
     if (fault)
       findings.push(finding('error', 'bad-name', at, `The name \`${name}\` ${fault}.`, 'Rename it.'));
     else if (doubt)

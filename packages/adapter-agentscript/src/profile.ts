@@ -1,6 +1,6 @@
 import { type NamingRule, type Profile, PYTHON_PRINT } from '@botferry/core';
 import { APEX_WORDS } from './apex/words.ts';
-import { LINKED_SOURCES, REFUSED_BY_ORGS, STATEMENT_WORDS, TYPE_WORDS } from './vocabulary.ts';
+import { LINKED_SOURCES, PYTHON_WORDS, REFUSED_BY_ORGS, STATEMENT_WORDS, TYPE_WORDS } from './vocabulary.ts';
 
 /** A Salesforce developer name: no `__`, and no `_` at either end. The compiler owns one prefix. */
 function developerName(reserved: string[]): NamingRule {
@@ -14,6 +14,7 @@ const NOT_FOR_SUBAGENTS = 'mutable linked with to available and or not is True F
 const apexName = developerName([
   ...STATEMENT_WORDS,
   ...TYPE_WORDS,
+  ...PYTHON_WORDS,
   ...APEX_WORDS,
   'model',
   'label',
@@ -22,7 +23,7 @@ const apexName = developerName([
 
 export const profile: Profile = {
   names: {
-    variable: developerName([...STATEMENT_WORDS, ...TYPE_WORDS, ...REFUSED_BY_ORGS]),
+    variable: developerName([...STATEMENT_WORDS, ...TYPE_WORDS, ...PYTHON_WORDS, ...REFUSED_BY_ORGS]),
     field: apexName,
     record: { pattern: '^[^]*$', style: 'pascal' },
     parameter: apexName,

@@ -63,6 +63,13 @@ export function typeName(type: Type, place: 'variable' | 'parameter'): string {
 export const STATEMENT_WORDS = ['if', 'else', 'for', 'set', 'run', 'transition', 'collect'];
 export const TYPE_WORDS = ['mutable', 'linked', 'list', ...KIND_OF_TYPE.keys()];
 
+/** Steps compile to Python such as `state.name`, which cannot have one of these after the dot. */
+export const PYTHON_WORDS =
+  `False None True and as assert async await break class continue def del elif else except
+finally for from global if import in is lambda nonlocal not or pass raise return try while with yield`.split(
+    /\s/,
+  );
+
 /** The compiler takes these as variables, but orgs are reported to refuse them. */
 export const REFUSED_BY_ORGS = ['Locale', 'Channel', 'Status', 'Origin'];
 

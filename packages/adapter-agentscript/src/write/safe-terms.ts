@@ -6,6 +6,7 @@ import { levelOfTerm, ungroup } from '../syntax/lost-parentheses.ts';
 import { Level, levelOf } from '../syntax/parse-term.ts';
 import { printTerm } from '../syntax/print-term.ts';
 import { type BinaryOperator, type ComparisonOperator, isComparison, type Term } from '../syntax/tree.ts';
+import { PYTHON_WORDS } from '../vocabulary.ts';
 
 const NOWHERE = { line: 0, column: 0 };
 
@@ -206,12 +207,11 @@ export function part(object: Term, key: Term): Term {
   const name = key.kind === 'literal' && typeof key.value === 'string' ? key.value : '';
   // The compiler turns `.length` into `len(…)`.
   const dotted =
-    object.kind !== 'literal' && name !== 'length' && /^[A-Za-z]\w*$/.test(name) && !PYTHON_WORDS.test(name);
+    object.kind !== 'literal' &&
+    name !== 'length' &&
+    /^[A-Za-z]\w*$/.test(name) &&
+    !PYTHON_WORDS.includes(name);
   return dotted
     ? { ...NOWHERE, kind: 'member', object, name }
     : { ...NOWHERE, kind: 'index', object, index: key };
 }
-
-/** Python cannot parse these after a dot. */
-const PYTHON_WORDS =
-  /^(False|None|True|and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)$/;
