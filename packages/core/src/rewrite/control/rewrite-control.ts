@@ -1,16 +1,16 @@
 import type { Rewrite } from '../../convert/context.ts';
 import type { Bot, Flow } from '../../model/bot.ts';
 import type { Statement } from '../../model/statement.ts';
-import { callSplitter } from './call-results.ts';
 import { liftGreeting } from './greeting.ts';
 import { isOwnTurns } from './prepare/prepare-control.ts';
-import { hoistPrepare } from './prompts.ts';
 import { lowerJumpsIntoFlows } from './shape/entering.ts';
+import { simplified } from './shape/simplified.ts';
 import { toStages } from './shape/stages.ts';
 import { flattenFlow } from './shape/steps.ts';
+import { jumpThreader } from './shape/threading.ts';
 import { extractToolFlows } from './shape/tool-flows.ts';
 import { tidyTurns, toTurns } from './shape/turns.ts';
-import { IMPLIED, isCode, mapFlowStatements, mapFlows, newFlow } from './statements.ts';
+import { IMPLIED, isCode, mapFlows, newFlow } from './statements.ts';
 import { createWorkshop, type Workshop } from './workshop.ts';
 
 export { prepareControl } from './prepare/prepare-control.ts';
@@ -42,14 +42,11 @@ function withMessageFlowFirst(bot: Bot): Bot {
 }
 
 function toSteps(bot: Bot, shop: Workshop): Bot {
-  const split = callSplitter(bot, shop, isCode);
-  const simple = mapFlowStatements(bot, (node, flow) => {
-    if (node.kind === 'call') return split(node);
-    return node.kind === 'converse' ? hoistPrepare(node, flow.name, shop) : node;
-  });
+  const simple = simplified(bot, shop, isCode);
   const { flows, ...rest } =
     shop.control.model?.toolBodies === 'flows' ? extractToolFlows(simple, shop) : simple;
-  return withMessageFlowFirst({ ...rest, flows: flows.map((flow) => flattenFlow(flow, shop)) });
+  const thread = jumpThreader(bot);
+  return withMessageFlowFirst({ ...rest, flows: flows.map((flow) => flattenFlow(flow, thread, shop)) });
 }
 
 function reshape(original: Bot, shop: Workshop): Bot {

@@ -4,25 +4,13 @@ import { declare, literal, variable } from '../../model/build.ts';
 import type { VariableRead } from '../../model/expression.ts';
 import type { Json, Type } from '../../model/node.ts';
 import { visitStatements } from '../../model/walk-statement.ts';
+import { namer } from '../draft.ts';
 import { type NativeForms, nativeForms } from '../native-forms.ts';
 import type { ControlProfile } from './control-profile.ts';
 
 export const TEXT: Type = { kind: 'text' };
 export const BOOLEAN: Type = { kind: 'boolean' };
 export const UNKNOWN: Type = { kind: 'unknown' };
-
-/** Hands out names that nothing has yet. Case is ignored, since some platforms ignore it. */
-export function createNamer(taken: Iterable<string> = []): (wish: string) => string {
-  const used = new Set([...taken].map((name) => name.toLowerCase()));
-  const counts = new Map<string, number>();
-  return (wish) => {
-    let [name, count] = [wish, counts.get(wish) ?? 1];
-    while (used.has(name.toLowerCase())) name = `${wish}_${++count}`;
-    counts.set(wish, count);
-    used.add(name.toLowerCase());
-    return name;
-  };
-}
 
 /** What the passes of one phase share: the target's forms, fresh names, and the variables that they add. */
 export interface Workshop {
@@ -71,7 +59,7 @@ export function remembered<T>(cache: Map<string, T>, key: string, make: () => T)
 export function createWorkshop(bot: Bot, context: RewriteContext): Workshop {
   const { profile, correspondence } = context;
   const names = namesIn(bot.flows);
-  const freshTool = createNamer([...names.tools, ...bot.actions.map(({ name }) => name)]);
+  const freshTool = namer([...names.tools, ...bot.actions.map(({ name }) => name)]);
   const [variables, tools] = [new Map<string, VariableRead>(), new Map<string, string>()];
   const temporaries = new Set<string>();
   let added: Variable[] = [];
@@ -114,8 +102,8 @@ export function createWorkshop(bot: Bot, context: RewriteContext): Workshop {
           ? variable(known.name)
           : add(declare(wish, TEXT, { role, builtIn: true, writers: [], lifetime }));
       }),
-    stepName: createNamer(names.steps),
-    flowName: createNamer(bot.flows.map(({ name }) => name)),
+    stepName: namer(names.steps),
+    flowName: namer(bot.flows.map(({ name }) => name)),
     toolName: (wish) =>
       remembered(tools, wish, () => {
         const name = freshTool(wish);

@@ -1,6 +1,7 @@
 import type { Action, Bot } from '../../../model/bot.ts';
+import { namer } from '../../draft.ts';
 import { absorbing, mapFlowStatements } from '../statements.ts';
-import { createNamer, remembered, type Workshop } from '../workshop.ts';
+import { remembered, type Workshop } from '../workshop.ts';
 
 const BOOKKEEPING = new Set(['id', 'at', 'flow', 'comments', 'origins']);
 
@@ -11,7 +12,7 @@ function definitionOf(action: Action): string {
 /** Makes every action known to the whole bot, so that a call can move to another flow. Equal definitions become one. */
 export function unscopeActions(bot: Bot, { context }: Workshop): Bot {
   if (bot.actions.every(({ flow }) => flow === undefined)) return bot;
-  const freshName = createNamer(bot.actions.map(({ name }) => name));
+  const freshName = namer(bot.actions.map(({ name }) => name));
   const [byDefinition, names, taken] = [
     new Map<string, Action[]>(),
     new Map<string, string>(),

@@ -3,7 +3,7 @@ import type { Bot } from '../../../model/bot.ts';
 import { literal } from '../../../model/build.ts';
 import type { Expression } from '../../../model/expression.ts';
 import type { CallFlow, Statement } from '../../../model/statement.ts';
-import { mapStatements } from '../../../model/walk-statement.ts';
+import { mapBlocks, mapStatements } from '../../../model/walk-statement.ts';
 import {
   bookkeeping,
   branch,
@@ -12,7 +12,6 @@ import {
   goToFlow,
   goToStep,
   IMPLIED,
-  mapFlowStatements,
   mapFlows,
   neverEnds,
   set,
@@ -81,18 +80,21 @@ export function lowerCalls(original: Bot, shop: Workshop, kept: string | undefin
   );
 
   const [sitesByCallee, siteOf] = [new Map<string, Site[]>(), new Map<Statement, Site>()];
-  const marked = mapFlowStatements(bot, (node, flow) => {
-    if (node.kind !== 'callFlow') return node;
-    const site = { caller: flow.name, step: shop.stepName(`after_${node.flow}`) };
-    const copy = { ...node };
-    remembered(sitesByCallee, node.flow, () => []).push(site);
-    siteOf.set(copy, site);
-    return copy;
-  });
+  const mark = (block: Statement[], caller: string, within?: string): Statement[] =>
+    block.map((node) => {
+      const name = node.kind === 'step' && !node.implied ? node.name : within;
+      if (node.kind !== 'callFlow') return mapBlocks(node, (inner) => mark(inner, caller, name));
+      const wish = node.implied && within ? `${within}_again` : `after_${within ?? node.flow}`;
+      const [site, copy] = [{ caller, step: shop.stepName(wish) }, { ...node }];
+      remembered(sitesByCallee, node.flow, () => []).push(site);
+      siteOf.set(copy, site);
+      return copy;
+    });
+  const marked = mapFlows(bot, ({ name, body }) => mark(body, name));
   const waysBack = new Map<string, Site[]>();
   for (const [callee, sites] of sitesByCallee)
     for (const name of reachable([callee], gotos))
-      waysBack.set(name, (waysBack.get(name) ?? []).concat(sites));
+      for (const site of sites) remembered(waysBack, name, () => []).push(site);
   const unsure = [...waysBack].filter(([name, sites]) => sites.length > 1 || fresh.has(name));
   const addresses = new Map<string, Expression>();
   for (const [name] of unsure) {

@@ -3,7 +3,17 @@ import { declare } from '../../../model/build.ts';
 import type { Expression } from '../../../model/expression.ts';
 import type { Statement } from '../../../model/statement.ts';
 import { mapStatements, someStatement } from '../../../model/walk-statement.ts';
-import { botHasKind, hasKind, IMPLIED, mapFlows, replaceGiven, set, setTo, when } from '../statements.ts';
+import {
+  botHasKind,
+  hasKind,
+  IMPLIED,
+  mapFlows,
+  newFlow,
+  replaceGiven,
+  set,
+  setTo,
+  when,
+} from '../statements.ts';
 import { BOOLEAN, remembered, TEXT, type Workshop } from '../workshop.ts';
 import { flowGraph, reachable } from './flow-graph.ts';
 import { restarter } from './router.ts';
@@ -28,24 +38,30 @@ function catchEverywhere(bot: Bot, name: string, shop: Workshop): Bot {
       };
     }),
   );
-  const handler = [...holders].map(([key, holder]) => set(holder, forms.member(ERROR, key)));
 
   // A second error in one turn is not caught. If the failure flow stands alone, it is enough not to wrap it.
   const graph = flowGraph(bot);
   const within = reachable([name], graph.next);
   const led = target.triggers.length > 0 || bot.flows.some((flow) => graph.next(flow.name).includes(name));
   const alone = within.size === 1 && !led && !hasKind(target.body, 'ask', 'wait', 'converse');
-  if (!alone) {
+  const start = restarter(bot, shop);
+  const gate = alone
+    ? undefined
+    : newFlow(shop.flowName('On_error'), 'Starts the failure flow, once in a turn', []);
+  if (gate) {
     const description = 'Set for the rest of a turn in which the failure flow has started';
     const failing = shop.add(declare('failing', BOOLEAN, { description, lifetime: 'turn' }));
-    const again: Statement = { ...IMPLIED, kind: 'fail', message: forms.member(ERROR, 'message') };
-    handler.unshift(when(forms.isPresent(failing), [again]), setTo(failing, true));
+    const again: Statement = { ...IMPLIED, kind: 'fail', message: holderOf('message') };
+    gate.body = [when(forms.isPresent(failing), [again]), setTo(failing, true), ...start(target)];
   }
-  handler.push(...restarter(bot, shop)(target));
-  return mapFlows(reading, (flow) => {
-    if (alone && flow.name === name) return flow.body;
-    return [{ ...IMPLIED, kind: 'try', body: flow.body, handler }];
-  });
+  const handler = [
+    ...[...holders].map(([key, holder]) => set(holder, forms.member(ERROR, key))),
+    ...start(gate ?? target),
+  ];
+  const wrapped = mapFlows(reading, (flow) =>
+    alone && flow.name === name ? flow.body : [{ ...IMPLIED, kind: 'try', body: flow.body, handler }],
+  );
+  return gate ? { ...wrapped, flows: [...wrapped.flows, gate] } : wrapped;
 }
 
 function report(

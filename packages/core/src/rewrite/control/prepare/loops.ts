@@ -1,7 +1,8 @@
 import type { Bot } from '../../../model/bot.ts';
 import { builtIn, literal, local } from '../../../model/build.ts';
-import type { Each, Statement } from '../../../model/statement.ts';
-import { bookkeeping, isCode, mapFlowStatements, set, setTo } from '../statements.ts';
+import type { Each, Statement, While } from '../../../model/statement.ts';
+import { mapBlocks } from '../../../model/walk-statement.ts';
+import { bookkeeping, choose, goToStep, isCode, mapFlowStatements, set, setTo, step } from '../statements.ts';
 import type { Workshop } from '../workshop.ts';
 
 function countThrough(node: Each, flow: string, shop: Workshop): Statement[] {
@@ -22,9 +23,42 @@ function countThrough(node: Each, flow: string, shop: Workshop): Statement[] {
   ];
 }
 
-/** A walk through a list that does more than compute keeps its place in variables, so that it can be cut into steps. */
-export function lowerWalks(bot: Bot, shop: Workshop): Bot {
-  return mapFlowStatements(bot, (node, flow) =>
-    node.kind === 'each' && !isCode(node) ? countThrough(node, flow.name, shop) : node,
-  );
+function jumpAround(node: While, flow: string, shop: Workshop): Statement[] {
+  const [top, next, end] = ['loop', 'next', 'done'].map((part) => shop.stepName(`${flow}_${part}`)) as [
+    string,
+    string,
+    string,
+  ];
+  const used = new Set<string>();
+  const jump = (block: Statement[]): Statement[] =>
+    block.map((inner) => {
+      if (inner.kind !== 'break' && inner.kind !== 'continue')
+        return inner.kind === 'while' || inner.kind === 'each' ? inner : mapBlocks(inner, jump);
+      used.add(inner.kind);
+      return goToStep(inner.kind === 'break' ? end : next);
+    });
+  const round = [
+    ...jump(node.body),
+    ...(used.has('continue') ? [step(next)] : []),
+    ...(node.advance ?? []),
+    goToStep(top),
+  ];
+  return [step(top, choose([{ ...node.condition, then: round }])), ...(used.has('break') ? [step(end)] : [])];
+}
+
+/**
+ * Lowers loops that do more than compute. If the flow is to be cut into steps, a walk keeps its place in variables.
+ * Otherwise a loop stays unless the target lacks it.
+ */
+export function lowerLoops(bot: Bot, shop: Workshop, cutsUp: boolean): Bot {
+  const { statements } = shop.context.profile.compute;
+  const jumps = shop.control.style === 'structured' && !statements.includes('while');
+  const counts = cutsUp || !statements.includes('each');
+  return mapFlowStatements(bot, (node, { name }) => {
+    if ((node.kind !== 'each' && node.kind !== 'while') || isCode(node)) return node;
+    const counted = node.kind === 'each' && counts ? countThrough(node, name, shop) : [node];
+    return counted.flatMap((inner) =>
+      inner.kind === 'while' && jumps ? jumpAround(inner, name, shop) : inner,
+    );
+  });
 }

@@ -1,7 +1,9 @@
 import type { Rewrite } from '../../../convert/context.ts';
 import type { Bot } from '../../../model/bot.ts';
+import type { Expression } from '../../../model/expression.ts';
 import type { Statement } from '../../../model/statement.ts';
-import { mapBlocks, mapStatements, someStatement } from '../../../model/walk-statement.ts';
+import { mapExpression } from '../../../model/walk-expression.ts';
+import { mapBlocks, mapOwnExpressions, mapStatements, someStatement } from '../../../model/walk-statement.ts';
 import { callSplitter } from '../call-results.ts';
 import {
   bookkeeping,
@@ -21,10 +23,12 @@ import { lowerConverses } from './converses.ts';
 import { lowerEndings } from './endings.ts';
 import { lowerFailure } from './failure.ts';
 import { labelMainFlow } from './flow-graph.ts';
+import { lowerGreeting } from './greetings.ts';
 import { promoteLocals } from './locals.ts';
-import { lowerWalks } from './loops.ts';
+import { lowerLoops } from './loops.ts';
 import { createRouter, fillRouter, withEmptyRouter } from './router.ts';
-import { dropEvents, gatherMessages, lowerGreeting, mergeTriggers } from './triggers.ts';
+import { gatherSpokenLoops } from './spoken-loops.ts';
+import { dropEvents, gatherMessages, mergeTriggers } from './triggers.ts';
 import { lowerDistantReturns, lowerEndsOfFlows } from './unwinding.ts';
 
 type Pass = (bot: Bot, shop: Workshop) => Bot;
@@ -58,6 +62,12 @@ function splitCalls(bot: Bot, shop: Workshop): Bot {
   return mapFlowStatements(bot, (node) => (node.kind === 'call' ? split(node) : node));
 }
 
+/** The passes put one node in several places, but types are inferred for each node by its identity. */
+function withOwnNodes(bot: Bot): Bot {
+  const copy = (root: Expression): Expression => mapExpression(root, (node) => ({ ...node }));
+  return mapFlowStatements(bot, (node) => ({ ...mapOwnExpressions(node, copy) }));
+}
+
 /** Whether the bot is in the target's own style, so that nothing in it has to be moved from one flow to another. */
 export function isOwnTurns(bot: Bot, { control, context }: Workshop): boolean {
   return (
@@ -85,8 +95,9 @@ function passesFor(bot: Bot, shop: Workshop): Pass[] {
     labelMainFlow,
     control.style === 'stages' && lowerEndings,
     lowerConverses,
+    shop.relayed && gatherSpokenLoops,
     cutsUp && splitCalls,
-    cutsUp && lowerWalks,
+    (current) => lowerLoops(current, shop, cutsUp),
     (current) => lowerAsks(current, shop, router),
     cutsUp && promoteLocals,
     (current) => gatherMessages(current, shop, router),
@@ -112,5 +123,5 @@ function passesFor(bot: Bot, shop: Workshop): Pass[] {
 export const prepareControl: Rewrite = (bot, context) => {
   const shop = createWorkshop(bot, context);
   if ((context.samePlatform && shop.control.keepsOwnForm) || isOwnTurns(bot, shop)) return bot;
-  return passesFor(bot, shop).reduce((current, pass) => shop.settle(pass(current, shop)), bot);
+  return withOwnNodes(passesFor(bot, shop).reduce((current, pass) => shop.settle(pass(current, shop)), bot));
 };

@@ -4,7 +4,17 @@ import type { Bot, Flow, Trigger } from '../../../model/bot.ts';
 import { literal } from '../../../model/build.ts';
 import type { Statement, Tool } from '../../../model/statement.ts';
 import { introducedConverse, introducedTool, promptLine } from '../introduced.ts';
-import { bookkeeping, botHasKind, branch, choose, END_FLOWS, newFlow } from '../statements.ts';
+import {
+  bookkeeping,
+  botHasKind,
+  branch,
+  choose,
+  END_FLOWS,
+  goToStep,
+  neverEnds,
+  newFlow,
+  step,
+} from '../statements.ts';
 import { CLASSIFY, intentReason } from '../wording.ts';
 import { remembered, type Workshop } from '../workshop.ts';
 import { enter } from './flow-graph.ts';
@@ -50,7 +60,7 @@ export function createRouter(bot: Bot, shop: Workshop): Router {
     native: triggers.includes('intent'),
     intents: [...routesOf(bot, 'intent').keys()],
     call() {
-      router.name ??= shop.flowName('Route_by_intent');
+      router.name ??= shop.flowName('Route');
       return { kind: 'callFlow', flow: router.name, implied: true };
     },
   };
@@ -95,13 +105,13 @@ export function fillRouter(bot: Bot, shop: Workshop, router: Router): Bot {
     description: tried[0]?.flow.description,
     body: tryRoutes(tried, restart),
   }));
-  const byModel = (): Statement[] => [
-    introducedConverse(
-      shop,
-      [promptLine(shop, CLASSIFY)],
-      routes.map(({ intent, description, body }) => intentTool(shop, intent, description, body)),
-    ),
-  ];
+  const byModel = (): Statement[] => {
+    const unmatched = step(shop.stepName('unmatched'));
+    const tools = routes.map(({ intent, description, body }) =>
+      intentTool(shop, intent, description, neverEnds(body) ? body : [...body, goToStep(unmatched.name)]),
+    );
+    return [introducedConverse(shop, [promptLine(shop, CLASSIFY)], tools), unmatched];
+  };
   const byVariable = (): Statement[] =>
     choose(
       routes.map(({ intent, body }) =>

@@ -1,14 +1,10 @@
 import type { Bot, Flow, Trigger } from '../../../model/bot.ts';
-import { declare, not } from '../../../model/build.ts';
-import type { Statement } from '../../../model/statement.ts';
-import { mapStatements } from '../../../model/walk-statement.ts';
-import { greetOnce, isSimpleGreeting } from '../greeting.ts';
-import { absorbing, hasKind, IMPLIED, mapFlows, newFlow, RETURN, setTo, when } from '../statements.ts';
-import { BOOLEAN, type Workshop } from '../workshop.ts';
-import { atFreshStart, enter, flowGraph, reachable, startsAfresh } from './flow-graph.ts';
+import { absorbing, IMPLIED, newFlow } from '../statements.ts';
+import type { Workshop } from '../workshop.ts';
+import { enter, flowGraph, reachable, startsAfresh } from './flow-graph.ts';
 import { type Route, type Router, routesOf, tryRoutes } from './router.ts';
 
-function without(bot: Bot, drops: (trigger: Trigger) => boolean): Flow[] {
+export function without(bot: Bot, drops: (trigger: Trigger) => boolean): Flow[] {
   return bot.flows.map((flow) =>
     flow.triggers.some(drops)
       ? absorbing(
@@ -89,40 +85,6 @@ export function mergeTriggers(bot: Bot, shop: Workshop, on: 'greeting' | 'intent
   };
 }
 
-/** Calls the greeting with the first message, which is then handled as usual unless the greeting has waited. */
-function callGreeting(bot: Bot, greeting: Flow, shop: Workshop): { bot: Bot; statements: Statement[] } {
-  const within = reachable([greeting.name], flowGraph(bot).next);
-  const holds = (...kinds: Statement['kind'][]): boolean =>
-    bot.flows.some(({ name, body }) => within.has(name) && hasKind(body, ...kinds));
-  const call = (flow: string): Statement => ({ ...IMPLIED, kind: 'callFlow', flow });
-  const flows = without(bot, ({ on }) => on === 'greeting');
-  if (!holds('ask', 'wait', 'converse', 'end'))
-    return { bot: { ...bot, flows }, statements: greetOnce([call(greeting.name)], shop) };
-
-  const description = 'Set during the turn that starts the conversation';
-  const opening = shop.add(declare('opening', BOOLEAN, { description, lifetime: 'turn' }));
-  const isOpening = shop.forms.isPresent(opening);
-  const wrapper = newFlow(shop.flowName('Greet'), 'Opens the conversation', [call(greeting.name)]);
-  let endsEarly = false;
-  const guarded = mapFlows({ ...bot, flows }, ({ name, body }) =>
-    mapStatements(body, (node) => {
-      if (!within.has(name) || node.kind !== 'end' || node.what !== 'flows') return node;
-      endsEarly = true;
-      return [when(isOpening, [{ ...IMPLIED, kind: 'return', from: wrapper.name }]), node];
-    }),
-  );
-  const body = [
-    setTo(opening, true),
-    call(endsEarly ? wrapper.name : greeting.name),
-    when(not(isOpening), [RETURN]),
-    { ...IMPLIED, kind: 'clear', target: opening } as const,
-  ];
-  return {
-    bot: endsEarly ? { ...guarded, flows: [...guarded.flows, wrapper] } : guarded,
-    statements: greetOnce(body, shop),
-  };
-}
-
 /** Leaves one flow that takes every message, and that tries the intents if the target cannot. */
 export function gatherMessages(bot: Bot, shop: Workshop, router: Router): Bot {
   const byIntent = !router.native && router.intents.length > 0 ? [router.call()] : [];
@@ -141,15 +103,4 @@ export function gatherMessages(bot: Bot, shop: Workshop, router: Router): Bot {
       ...without(bot, ({ on }) => on === 'message'),
     ],
   };
-}
-
-/** A greeting that the target cannot run, and that is too much to move as it is, is called from each way in. */
-export function lowerGreeting(original: Bot, shop: Workshop, router: Router): Bot {
-  const greeting = routesOf(original, 'greeting').get('')?.[0]?.flow;
-  const greets = shop.control.triggers?.includes('greeting') && !shop.relayed;
-  if (!greeting || greets || isSimpleGreeting(greeting, original)) return original;
-  const { bot, statements } = callGreeting(original, greeting, shop);
-  const isWayIn = ({ on }: Trigger): boolean => on === 'message' || (on === 'intent' && router.native);
-  const opened = new Set(bot.flows.filter(({ triggers }) => triggers.some(isWayIn)));
-  return atFreshStart(bot, shop, (flow) => (opened.has(flow) ? statements : []));
 }

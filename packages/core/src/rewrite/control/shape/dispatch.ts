@@ -1,10 +1,10 @@
 /** The start of a turn: it goes on after the wait that the message answers, and has the model name the intent if logic reads it. */
+
 import { accessOf } from '../../../analysis/access.ts';
 import type { Bot, Variable } from '../../../model/bot.ts';
 import { literal, variable } from '../../../model/build.ts';
 import type { Expression } from '../../../model/expression.ts';
-import { visitExpression } from '../../../model/walk-expression.ts';
-import { visitBotExpressions, visitBotStatements } from '../../../model/walk-statement.ts';
+import { intentVariables, knownIntents } from '../intents.ts';
 import { introducedConverse, promptLine } from '../introduced.ts';
 import { reachable, reversed } from '../prepare/flow-graph.ts';
 import { intentTool, routesOf } from '../prepare/router.ts';
@@ -42,28 +42,6 @@ function dispatch(block: Block, resumptions: Resumption[], otherwise: Block, sho
       : { kind: 'jump', to: otherwise };
 }
 
-/** The intents that the bot knows: those of its triggers, and the texts that it compares the intent, or a copy of it, with. */
-function knownIntents(bot: Bot, holders: Set<string>, { context }: Workshop): Set<string> {
-  const copies = new Set(holders);
-  visitBotStatements(bot, (node) => {
-    const copied = node.kind === 'set' && node.value.kind === 'variable' && holders.has(node.value.name);
-    if (copied && node.target.kind === 'variable') copies.add(node.target.name);
-  });
-  const intents = new Set(routesOf(context.source, 'intent').keys());
-  const compare = (left: Expression, right: Expression): void => {
-    const named = left.kind === 'variable' && copies.has(left.name) && right.kind === 'literal';
-    if (named && typeof right.value === 'string' && right.value !== '') intents.add(right.value);
-  };
-  visitBotExpressions(bot, (root) =>
-    visitExpression(root, (node) => {
-      if (node.kind !== 'equality') return;
-      compare(node.left, node.right);
-      compare(node.right, node.left);
-    }),
-  );
-  return intents;
-}
-
 function readsAny({ code, exit }: Block, names: Set<string>, bot: Bot): boolean {
   const tests = exit.kind === 'branch' ? exit.arms.map(({ condition }) => condition.when) : [];
   const statements = exit.kind === 'converse' ? [...code, exit.statement, ...(bot.instructions ?? [])] : code;
@@ -72,21 +50,22 @@ function readsAny({ code, exit }: Block, names: Set<string>, bot: Bot): boolean 
   );
 }
 
-export function intentVariables(bot: Bot): Variable[] {
-  return bot.variables.filter(({ role, bound }) => role === 'intent' && !bound);
-}
-
 export function addDispatch(bot: Bot, { blocks, start, fresh, resumptions }: Ways, shop: Workshop): void {
   const holders = intentVariables(bot);
   const names = new Set(holders.map(({ name }) => name));
-  const intents = names.size > 0 ? knownIntents(bot, names, shop) : new Set<string>();
+  const intents = names.size > 0 ? knownIntents(bot, shop.context) : new Set<string>();
   if (intents.size === 0) {
     dispatch(start, resumptions, fresh, shop);
+    const startsEmpty = shop.context.profile.variables.sources.includes('initial');
+    if (start.exit.kind === 'branch' && startsEmpty)
+      start.exit.otherwise = shop.forms.equals(answering(shop), literal(''));
     return;
   }
 
   // An intent that lasts must be noted on every turn. Otherwise only a turn that can read it asks the model.
-  const lasts = holders.some(({ lifetime, implied }) => lifetime !== 'turn' || !implied);
+  const isBrief = ({ id = '' }: Variable): boolean =>
+    ((shop.context.sourceNode(id) as Variable | undefined)?.lifetime ?? 'turn') === 'turn';
+  const lasts = holders.some((node) => !isBrief(node) || !node.implied);
   const readers = lasts ? blocks : blocks.filter((block) => readsAny(block, names, bot));
   const needing = reachable(readers, reversed(blocks, successors));
   const [asking, after] = [emptyBlock(start.flow), emptyBlock(start.flow)];
@@ -94,9 +73,7 @@ export function addDispatch(bot: Bot, { blocks, start, fresh, resumptions }: Way
     resumptions.filter(({ to }) => !needing.has(to)),
     resumptions.filter(({ to }) => needing.has(to)),
   ];
-  start.code.push(
-    ...holders.filter(({ lifetime }) => lifetime === 'turn').map(({ name }) => setTo(variable(name), null)),
-  );
+  start.code.push(...holders.filter(isBrief).map(({ name }) => setTo(variable(name), null)));
   dispatch(start, early, asking, shop);
   dispatch(after, late, fresh, shop);
 

@@ -1,11 +1,23 @@
 /** Removes the nesting of `if`s: an inner statement is guarded by the tests around it, or by a flag where those could change. */
+
 import { accessOf } from '../../../analysis/access.ts';
 import { findBuiltIn } from '../../../expression/builtins.ts';
 import { not } from '../../../model/build.ts';
 import type { Expression } from '../../../model/expression.ts';
+import type { Node } from '../../../model/node.ts';
 import type { Branch, If, Statement } from '../../../model/statement.ts';
 import { someExpression } from '../../../model/walk-expression.ts';
-import { bookkeeping, branch, choose, neverEnds, set, setTo, when } from '../statements.ts';
+import {
+  absorbing,
+  bookkeeping,
+  branch,
+  choose,
+  IMPLIED,
+  neverEnds,
+  set,
+  setTo,
+  when,
+} from '../statements.ts';
 import { BOOLEAN, type Workshop } from '../workshop.ts';
 
 /** A longer guard is harder to read than a flag. */
@@ -74,23 +86,30 @@ function areExclusive({ branches }: If): boolean {
 /** The first statement that a branch turns into stands for its condition. */
 function standingFor(arm: Branch, flat: Statement[], node?: If): Statement[] {
   const [first, ...rest] = flat;
-  const [head, ...others] = first?.kind === 'if' ? first.branches : [];
-  if (first?.kind !== 'if' || !head) return [...choose([{ ...arm, then: [] }]), ...flat];
-  const origins = [
-    ...(head.origins ?? []),
-    ...(arm.origins ?? []),
-    ...(arm.id === undefined ? [] : [arm.id]),
-  ];
+  if (!first) return choose([{ ...arm, then: [] }]);
   const comments = [...(node?.comments ?? []), ...(arm.comments ?? []), ...(first.comments ?? [])];
-  return [
-    { ...first, ...(comments.length > 0 && { comments }), branches: [{ ...head, origins }, ...others] },
-    ...rest,
-  ];
+  const [head, ...others] = first.kind === 'if' ? first.branches : [];
+  const marked =
+    first.kind === 'if' && head
+      ? { ...first, branches: [absorbing(head, [arm]), ...others] }
+      : absorbing(first, [arm]);
+  return [comments.length > 0 ? { ...marked, comments } : marked, ...rest];
+}
+
+/** The statements after which a guard is tested again. `last` is set if no test follows the block. */
+function beforeLastTest(block: Statement[], last: boolean): Statement[] {
+  const final = last || neverEnds(block);
+  const end = final ? block.findLastIndex(({ kind }) => kind === 'if') + 1 : block.length;
+  return block.slice(0, end).flatMap((node, index) => {
+    const closes = final && index === block.length - 1 && node.kind === 'if' && !isNested(node);
+    return node.kind === 'if' ? bodiesOf(node).flatMap((body) => beforeLastTest(body, closes)) : node;
+  });
 }
 
 /** Repeats the tests in front of each inner statement, if that is safe and short. */
 function byRepeating(node: If, guard: Guard, shop: Workshop): Statement[] | undefined {
-  const { writes } = accessOf([node]);
+  const alone = node.branches.length === 1 && !node.otherwise?.length;
+  const { writes } = accessOf(bodiesOf(node).flatMap((body) => beforeLastTest(body, alone)));
   if (!node.branches.every((arm) => arm.then.length > 0 && isRepeatable(arm.when, writes))) return undefined;
   const exclusive = areExclusive(node);
   const passed: Expression[] = [];
@@ -123,24 +142,22 @@ function guardedChain(node: If, { tests }: Guard, shop: Workshop): If {
   };
 }
 
+/** Stores whether a branch holds. A test of truth yields its operand on some platforms, so that one stays a test. */
+function decideFlag(flag: Expression, arm: Branch, node: Node): Statement {
+  const yieldsBoolean = !someExpression(arm.when, ({ kind }) => kind === 'truthy');
+  if (yieldsBoolean) return set(flag, arm.when, { ...bookkeeping(node), ...bookkeeping(arm) });
+  const branches = [{ ...arm, then: [setTo(flag, true)] }];
+  return { ...bookkeeping(node), kind: 'if', branches, otherwise: [setTo(flag, false)] };
+}
+
 function byFlags(node: If, guard: Guard, shop: Workshop): Statement[] {
   const [only] = node.branches;
-  const yieldsBoolean = (test: Expression): boolean => !someExpression(test, ({ kind }) => kind === 'truthy');
   if (only && node.branches.length === 1 && guard.tests.length < LONGEST_GUARD) {
     const [flag, flags] = [flagAt(guard.flags, shop), guard.flags + 1];
-    const test = allOf([...guard.tests, only.when], shop);
-    const decide = yieldsBoolean(test)
-      ? [set(flag, test, { ...bookkeeping(node), ...bookkeeping(only) })]
-      : [
-          {
-            ...node,
-            branches: [{ ...only, when: test, then: [setTo(flag, true)] }],
-            otherwise: [setTo(flag, false)],
-          },
-        ];
+    const decide = decideFlag(flag, { ...only, when: allOf([...guard.tests, only.when], shop) }, node);
     const others = neverEnds(only.then) ? guard.tests : [...guard.tests, not(flag)];
     return [
-      ...decide,
+      decide,
       ...flatten(only.then, { tests: [flag], flags }, shop),
       ...flatten(node.otherwise ?? [], { tests: others, flags }, shop),
     ];
@@ -186,24 +203,53 @@ function chained(node: If): If {
     : { ...rest, branches, ...(otherwise && { otherwise }) };
 }
 
-function flatten(block: Statement[], guard: Guard, shop: Workshop): Statement[] {
+/** A branch that always leaves needs no `else`: what follows it can stand on its own. */
+function peeled(statement: Statement): Statement[] {
+  if (statement.kind !== 'if' || !isNested(statement)) return [statement];
+  const node = chained(statement);
+  const { otherwise = [], ...bare } = node;
+  const staying = node.branches.findIndex(({ then }) => !neverEnds(then));
+  if (staying === 0) return [node];
+  const leaving = (staying < 0 ? node.branches : node.branches.slice(0, staying)).map(
+    (arm, index): Statement => ({ ...(index === 0 ? bare : IMPLIED), kind: 'if', branches: [arm] }),
+  );
+  return staying < 0
+    ? [...leaving, ...otherwise.flatMap(peeled)]
+    : [...leaving, ...choose(node.branches.slice(staying), otherwise)];
+}
+
+/** How many tests the statements would each repeat a guard in front of. */
+function widthOf(block: Statement[]): number {
+  return block.reduce(
+    (width, node) =>
+      width + (node.kind === 'if' ? bodiesOf(node).filter((body) => body.length > 0).length : 0),
+    0,
+  );
+}
+
+function flatten(original: Statement[], outer: Guard, shop: Workshop): Statement[] {
+  const block = original.flatMap(peeled);
+  if (outer.tests.length > 1 && widthOf(block) > LONGEST_GUARD) {
+    const flag = flagAt(outer.flags, shop);
+    const decide = decideFlag(flag, branch(allOf(outer.tests, shop), []), IMPLIED);
+    return [decide, ...flatten(block, { tests: [flag], flags: outer.flags + 1 }, shop)];
+  }
   const parts: Statement[][] = [];
   let run: Statement[] = [];
   const closeRun = (): void => {
-    if (run.length > 0) parts.push(guard.tests.length > 0 ? [when(allOf(guard.tests, shop), run)] : run);
+    if (run.length > 0) parts.push(outer.tests.length > 0 ? [when(allOf(outer.tests, shop), run)] : run);
     run = [];
   };
-  for (const statement of block) {
-    if (statement.kind !== 'if') {
-      run.push(statement);
+  for (const node of block) {
+    if (node.kind !== 'if') {
+      run.push(node);
       continue;
     }
     closeRun();
-    const node = isNested(statement) ? chained(statement) : statement;
     parts.push(
       isNested(node)
-        ? (byRepeating(node, guard, shop) ?? byFlags(node, guard, shop))
-        : [guardedChain(node, guard, shop)],
+        ? (byRepeating(node, outer, shop) ?? byFlags(node, outer, shop))
+        : [guardedChain(node, outer, shop)],
     );
   }
   closeRun();

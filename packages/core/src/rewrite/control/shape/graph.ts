@@ -1,5 +1,7 @@
 /** Flows as a graph of blocks, each of which runs straight through to one exit. */
+
 import type { Flow } from '../../../model/bot.ts';
+import type { Expression } from '../../../model/expression.ts';
 import type { Node } from '../../../model/node.ts';
 import type { Condition, Converse, Statement, Step, Tool, Try } from '../../../model/statement.ts';
 import { RETURN } from '../statements.ts';
@@ -17,7 +19,8 @@ export interface ToolEdge {
 export type Exit =
   /** `by` is the goto, if there was one. */
   | { kind: 'jump'; to: Block; by?: Node }
-  | { kind: 'branch'; node: Node; arms: Arm[]; to: Block }
+  /** `otherwise` is a test that holds just when no arm does. */
+  | { kind: 'branch'; node: Node; arms: Arm[]; to: Block; otherwise?: Expression }
   | { kind: 'effect'; statement: Statement; to: Block }
   /** A question whose attempts can run out. */
   | { kind: 'limited'; statement: Statement; exhausted: Block; to: Block }

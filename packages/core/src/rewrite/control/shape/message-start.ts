@@ -1,3 +1,4 @@
+import { accessOf } from '../../../analysis/access.ts';
 import type { Statement } from '../../../model/statement.ts';
 import { absorbing } from '../statements.ts';
 import { type Block, countWaysIn } from './graph.ts';
@@ -6,6 +7,24 @@ const BOOKKEEPING = new Set(['id', 'at', 'origins', 'comments']);
 
 function formOf(node: Statement | undefined): string | undefined {
   return node && JSON.stringify(node, (key, value) => (BOOKKEEPING.has(key) ? undefined : value));
+}
+
+/** How many fixed assignments a statement may be moved past. */
+const REACH = 16;
+
+/** Where a statement's like stands at the head of the code, perhaps behind fixed assignments that do not concern it. */
+function placeOf(node: Statement, code: Statement[]): number {
+  const [form, { reads, writes }] = [formOf(node), accessOf([node])];
+  for (const [index, other] of code.slice(0, REACH).entries()) {
+    if (formOf(other) === form) return index;
+    const name =
+      other.kind === 'set' &&
+      other.value.kind === 'literal' &&
+      other.target.kind === 'variable' &&
+      other.target.name;
+    if (!name || !other.implied || reads.has(name) || writes.has(name)) break;
+  }
+  return -1;
 }
 
 /** Takes out what every way into a turn begins with, such as clearing a turn's variables, so that it is written once. */
@@ -19,18 +38,18 @@ export function hoistCommonStart(blocks: Block[], ways: Block[]): Statement[] {
   };
   const [first, ...others] = ways.map(firstWithCode);
   if (!first || others.length === 0) return [];
-  const differs = (node: Statement, index: number): boolean => {
-    const form = formOf(node);
-    return others.some(({ code }) => formOf(code[index]) !== form);
-  };
-  const end = first.code.findIndex(differs);
-  const common = end < 0 ? first.code : first.code.slice(0, end);
-  const hoisted = common.map((node, index) =>
-    absorbing(
-      node,
-      others.flatMap(({ code }) => code[index] ?? []),
-    ),
-  );
-  for (const block of [first, ...others]) block.code = block.code.slice(hoisted.length);
+  const hoisted: Statement[] = [];
+  for (const node of first.code) {
+    const places = others.map(({ code }) => placeOf(node, code));
+    if (places.includes(-1)) break;
+    hoisted.push(
+      absorbing(
+        node,
+        others.flatMap(({ code }, index) => code[places[index] ?? 0] ?? []),
+      ),
+    );
+    for (const [index, block] of others.entries()) block.code = block.code.toSpliced(places[index] ?? 0, 1);
+  }
+  first.code = first.code.slice(hoisted.length);
   return hoisted;
 }

@@ -2,8 +2,7 @@
 import type { Flow } from '../../../model/bot.ts';
 import { isIntroduced } from '../introduced.ts';
 import { reachable, reversed, reversePostorder } from '../prepare/flow-graph.ts';
-import { absorbing, hasKind, newFlow } from '../statements.ts';
-import { createNamer } from '../workshop.ts';
+import { hasKind } from '../statements.ts';
 import { type Block, successors } from './graph.ts';
 import { converseOf, stops, type TurnGraph } from './turn-graph.ts';
 
@@ -29,6 +28,8 @@ export interface Regions {
   list: Region[];
   byHead: Map<Block, Region>;
   partOf: Map<Block, Part>;
+  /** The blocks that lead to a block. */
+  before(block: Block): Block[];
 }
 
 export interface RegionRules {
@@ -43,112 +44,61 @@ export function isCopied(block: Block, graph: TurnGraph): boolean {
   return stops(block) && block.code.length <= (graph.waits.has(block) ? 1 : 0);
 }
 
-function nameRegions(list: Region[], graph: TurnGraph): void {
-  const authored = [...graph.entries.values()].map(({ name }) => name);
-  const freshName = createNamer(authored);
-  const keys = new Map(graph.resumptions.map(({ key, to }) => [to, key]));
-  for (const region of list) {
-    const { head, before, after, converse } = region;
-    const blocks = [...before.blocks, ...(converse ? [converse] : []), ...after.blocks];
-    const starts =
-      head === graph.start && graph.resumptions.length === 0 ? (before.blocks[1] ?? converse) : undefined;
-    const owner = graph.entries.get(head) ?? (starts && graph.entries.get(starts));
-    const steps = [...new Set(blocks.flatMap(({ step }) => (step && !step.implied ? [step.name] : [])))];
-    const description =
-      steps.length > 0 ? `${(owner ?? head.flow).name}: ${steps.slice(0, 8).join(', ')}` : undefined;
-    if (owner) {
-      const { main: _, ...flow } = owner;
-      region.flow = {
-        ...flow,
-        triggers: [],
-        body: [],
-        ...(description && !owner.description && { description }),
-      };
-      continue;
-    }
-    const key = keys.get(head);
-    const label = head.step?.implied ? undefined : head.step?.name;
-    const wish =
-      head === graph.start
-        ? 'start'
-        : key
-          ? `${key}_answered`
-          : (label ?? steps[0] ?? head.step?.name ?? head.within ?? `${head.flow.name}_next`);
-    const what = head === graph.start ? head.flow.description : (description ?? `Part of ${head.flow.name}`);
-    region.flow = newFlow(freshName(wish), what ?? '', []);
-  }
-  const [first] = list;
-  if (first)
-    first.flow = absorbing(
-      { ...first.flow, triggers: [{ on: 'message', implied: true }], main: true },
-      graph.folded,
-    );
-}
-
-/** The blocks that lead to the model's choice of an intent without a word or a wait. They belong to the start. */
+/** The blocks that lead to the model's choice of an intent without a wait. They belong to the start. */
 function blocksBeforeChoice(graph: TurnGraph, before: (block: Block) => Block[]): Set<Block> {
   const choices = graph.blocks.filter((block) => {
     const converse = converseOf(block);
     return converse !== undefined && converse.tools.length > 0 && isIntroduced(converse);
   });
-  return reachable(choices, (block) =>
-    before(block).filter((other) => !converseOf(other) && !graph.speaking.has(other)),
+  return reachable(choices, (block) => before(block).filter((other) => !converseOf(other)));
+}
+
+/** The blocks in an order in which only a loop jumps back. Flows that nothing leads to are kept, after the others. */
+function inOrder(graph: TurnGraph): Block[] {
+  const live = reversePostorder([graph.start], successors);
+  const placed = new Set(live);
+  const authored = [...graph.entries.keys()].filter(
+    (block) => !block.flow.implied && !graph.copied.has(block),
   );
+  const rest = reversePostorder([...graph.named, ...authored].reverse(), (block) =>
+    placed.has(block) ? [] : successors(block),
+  );
+  return [...live, ...rest.filter((block) => !placed.has(block))];
+}
+
+/** The start only dispatches, unless nothing waits: then it is the flow that takes messages. */
+function suitsStart(block: Block, { region, blocks }: Part, graph: TurnGraph): boolean {
+  const flow = graph.entries.get(block);
+  if (!flow) return graph.resumptions.length === 0 || (block.code.length === 0 && !converseOf(block));
+  const direct = !region.converse && blocks.length === 1 && graph.start.exit.kind === 'jump';
+  return direct && flow.triggers.some(({ on }) => on === 'message');
 }
 
 export function findRegions(graph: TurnGraph, rules: RegionRules): Regions {
-  // Flows that nothing leads to are kept, after the others.
-  const roots = [...graph.entries.keys()].filter((block) => !block.flow.implied);
-  const live = reversePostorder([graph.start], successors);
-  const placed = new Set(live);
-  const rest = reversePostorder([...graph.named, ...roots].reverse(), (block) =>
-    placed.has(block) ? [] : successors(block),
-  );
-  const resumed = graph.resumptions.map(({ to }) => to);
-  const order = [...live, ...rest.filter((block) => !placed.has(block))];
+  const order = inOrder(graph);
   const before = reversed(order, successors);
   const ofStart = blocksBeforeChoice(graph, before);
-  const heads = new Set([
-    graph.start,
-    ...graph.named,
-    ...rules.heads,
-    ...resumed.filter((block) => !ofStart.has(block)),
-  ]);
-
-  const regions: Regions = { list: [], byHead: new Map(), partOf: new Map() };
-  const [exitPart, depths] = [new Map<Block, Part>(), new Map<Block, number>()];
+  const resumed = graph.resumptions.map(({ to }) => to).filter((block) => !ofStart.has(block));
+  const needed = new Set([graph.start, ...graph.named, ...rules.heads]);
+  const heads = new Set([...needed, ...resumed]);
   const mayJoin = (block: Block, part: Part): boolean => {
-    const { region } = part;
-    const converse = converseOf(block);
-    if (converse && (region.converse || !rules.takesConverse(part))) return false;
-    const idle = block.code.length === 0 && !converse && !graph.entries.has(block);
-    if (region.head === graph.start)
-      return graph.resumptions.length === 0 && !graph.entries.has(block)
-        ? true
-        : ofStart.has(block) || idle || isMessageFlow(block, part, graph);
-    return !(graph.entries.has(block) && !block.flow.implied && hasConverse(block.flow));
+    if (converseOf(block) && (part.region.converse || !rules.takesConverse(part))) return false;
+    if (part.region.head === graph.start) return ofStart.has(block) || suitsStart(block, part, graph);
+    // A flow in which the author has the model speak stays one of its own.
+    const flow = graph.entries.get(block);
+    return !flow || flow.implied === true || !hasKind(flow.body, 'converse');
   };
+
+  const regions: Regions = { list: [], byHead: new Map(), partOf: new Map(), before };
+  const [exitPart, depths] = [new Map<Block, Part>(), new Map<Block, number>()];
   for (const block of order) {
-    if (
-      isCopied(block, graph) &&
-      !graph.named.has(block) &&
-      block !== graph.start &&
-      before(block).length > 0 &&
-      !rules.heads.has(block)
-    )
-      continue;
     const ways = before(block);
-    const part = ways[0] && exitPart.get(ways[0]);
-    const depth =
-      ways.length === 1 && ways[0]
-        ? (depths.get(ways[0]) ?? 0) + (ways[0].exit.kind === 'branch' ? 1 : 0)
-        : 0;
-    const joins =
-      part &&
-      !heads.has(block) &&
-      depth < DEEPEST &&
-      ways.every((way) => exitPart.get(way) === part) &&
-      mayJoin(block, part);
+    const [way] = ways;
+    if (way && isCopied(block, graph) && !needed.has(block)) continue;
+    const part = way && exitPart.get(way);
+    const depth = way && ways.length === 1 ? (depths.get(way) ?? 0) + Number(way.exit.kind === 'branch') : 0;
+    const onePart = part !== undefined && ways.every((other) => exitPart.get(other) === part);
+    const joins = onePart && !heads.has(block) && depth < DEEPEST && mayJoin(block, part);
     const home = joins ? part : openRegion(block, regions).before;
     depths.set(block, joins ? depth : 0);
     regions.partOf.set(block, home);
@@ -156,18 +106,7 @@ export function findRegions(graph: TurnGraph, rules: RegionRules): Regions {
     else home.blocks.push(block);
     exitPart.set(block, converseOf(block) ? home.region.after : home);
   }
-  nameRegions(regions.list, graph);
   return regions;
-}
-
-/** With no wait to resume, the start is the flow that takes messages. */
-function isMessageFlow(block: Block, { region, blocks }: Part, graph: TurnGraph): boolean {
-  const direct = !region.converse && blocks.length === 1 && graph.start.exit.kind === 'jump';
-  return direct && block.flow.triggers.some(({ on }) => on === 'message');
-}
-
-function hasConverse({ body }: Flow): boolean {
-  return hasKind(body, 'converse');
 }
 
 function openRegion(head: Block, { list, byHead }: Regions): Region {
@@ -177,4 +116,32 @@ function openRegion(head: Block, { list, byHead }: Regions): Region {
   list.push(region);
   byHead.set(head, region);
   return region;
+}
+
+export function blocksIn({ before, converse, after }: Region): Block[] {
+  return [...before.blocks, ...(converse ? [converse] : []), ...after.blocks];
+}
+
+export function regionsAfter(region: Region, { byHead }: Regions): Region[] {
+  return [
+    ...new Set(
+      blocksIn(region)
+        .flatMap(successors)
+        .flatMap((block) => byHead.get(block) ?? []),
+    ),
+  ];
+}
+
+/** The most transitions that a turn takes to get to each region, loops aside. */
+export function depthsOf(regions: Regions): Map<Region, number> {
+  const depths = new Map<Region, number>();
+  const order = reversePostorder(regions.list.slice(0, 1), (region) => regionsAfter(region, regions));
+  const done = new Set<Region>();
+  for (const region of order) {
+    done.add(region);
+    const depth = (depths.get(region) ?? 0) + 1;
+    for (const next of regionsAfter(region, regions))
+      if (!done.has(next)) depths.set(next, Math.max(depth, depths.get(next) ?? 0));
+  }
+  return depths;
 }

@@ -1,9 +1,10 @@
 /** The `stages` style: code runs on entering a stage and on a transition, and only the model takes a transition. */
+
 import type { Bot, Flow } from '../../../model/bot.ts';
 import { variable } from '../../../model/build.ts';
 import type { Expression } from '../../../model/expression.ts';
 import type { Converse, Statement, Tool } from '../../../model/statement.ts';
-import { callSplitter } from '../call-results.ts';
+import { namer } from '../../draft.ts';
 import {
   introducedConverse,
   introducedTool,
@@ -11,16 +12,19 @@ import {
   promptLine,
   relyOnObedience,
 } from '../introduced.ts';
-import { hoistPrepare, mergePrompts } from '../prompts.ts';
+import { mergePrompts } from '../prompts.ts';
 import { goToFlow, mapFlowStatements, newFlow, set, setTo } from '../statements.ts';
 import { MOVE_ON, NEXT, REASONS, STORE_MESSAGE } from '../wording.ts';
-import { createNamer, TEXT, type Workshop } from '../workshop.ts';
+import { TEXT, type Workshop } from '../workshop.ts';
 import { type Block, countWaysIn, successors } from './graph.ts';
 import { guardCalls } from './guard-calls.ts';
+import { nameRegions } from './region-names.ts';
 import { findRegions, isCopied, type Region } from './regions.ts';
 import { withoutRoles } from './roles.ts';
+import { simplified } from './simplified.ts';
 import { type Layout, structureBefore, type Ways } from './structure.ts';
 import { buildTurnGraph, type TurnGraph } from './turn-graph.ts';
+import { reportUnreached } from './unreached.ts';
 
 interface Writer extends Layout {
   /** The variable that the model stores each message in, if logic reads messages. */
@@ -150,11 +154,7 @@ function cutAtConverses(graph: TurnGraph): { heads: Set<Block>; onTransition: Se
 }
 
 export function toStages(original: Bot, opening: Statement[], shop: Workshop): Bot {
-  const split = callSplitter(original, shop, ({ kind }) => kind === 'set');
-  const bot = mapFlowStatements(original, (node, flow) => {
-    if (node.kind === 'call') return split(node);
-    return node.kind === 'converse' ? hoistPrepare(node, flow.name, shop) : node;
-  });
+  const bot = simplified(original, shop, ({ kind }) => kind === 'set');
   const [message, ...copies] = bot.variables
     .filter(({ role, bound }) => role === 'lastMessage' && !bound)
     .map(({ name }) => name);
@@ -165,8 +165,10 @@ export function toStages(original: Bot, opening: Statement[], shop: Workshop): B
     heads,
     takesConverse: ({ blocks }) => blocks.every(({ exit }) => exit.kind === 'jump'),
   });
+  nameRegions(regions, graph);
+  reportUnreached(graph, regions, shop);
   const names = regions.list.map(({ flow }) => flow.name);
-  const listening = message === undefined ? (names[0] ?? '') : createNamer(names)('listen');
+  const listening = message === undefined ? (names[0] ?? '') : namer(names)('listen');
   const writer: Writer = { graph, regions, shop, message, listening, onTransition };
   const flows = regions.list.map((region) => writeRegion(region, writer));
 

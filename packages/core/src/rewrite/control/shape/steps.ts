@@ -1,12 +1,14 @@
 /** Prints a flow's graph as flat, named steps: code, at most one effect, and links. */
+
 import type { Flow } from '../../../model/bot.ts';
 import { pathOf } from '../../../model/build.ts';
 import type { Node } from '../../../model/node.ts';
 import type { Statement, Step, Tool } from '../../../model/statement.ts';
 import { groupBy } from '../../../verify/collections.ts';
+import { namer } from '../../draft.ts';
 import { reachable } from '../prepare/flow-graph.ts';
 import { absorbing, bookkeeping, goToStep, IMPLIED, isCode } from '../statements.ts';
-import { createNamer, type Workshop } from '../workshop.ts';
+import type { Workshop } from '../workshop.ts';
 import { buildGraph } from './build-graph.ts';
 import { type Block, countWaysIn, type Exit, skipEmptyBlocks, successors, type ToolEdge } from './graph.ts';
 
@@ -186,8 +188,9 @@ function nestedTools(blocks: Block[]): Map<Block | undefined, Block[]> {
   return nested;
 }
 
-export function flattenFlow(flow: Flow, shop: Workshop): Flow {
+export function flattenFlow(flow: Flow, thread: (roots: Block[]) => void, shop: Workshop): Flow {
   const graph = buildGraph([flow], { isStraight: isCode, joinsFlows: false });
+  thread([...graph.entries.values(), ...graph.blocks.filter(isAuthored)]);
   const folded: Node[] = [];
   const nests = shop.control.model?.toolBodies !== 'flows';
   const leadsIntoTool = (block: Block): boolean =>
@@ -211,7 +214,7 @@ export function flattenFlow(flow: Flow, shop: Workshop): Flow {
     folded,
   );
 
-  const freshName = createNamer(blocks.filter(isAuthored).map(({ step }) => step?.name ?? ''));
+  const freshName = namer(blocks.filter(isAuthored).map(({ step }) => step?.name ?? ''));
   const names = new Map<Block, string>();
   const waysIn = countWaysIn(blocks);
   waysIn.set(entry, (waysIn.get(entry) ?? 0) + 1);

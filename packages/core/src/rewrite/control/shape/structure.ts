@@ -3,7 +3,7 @@ import type { Expression } from '../../../model/expression.ts';
 import type { Node } from '../../../model/node.ts';
 import type { Statement } from '../../../model/statement.ts';
 import { mapStatements } from '../../../model/walk-statement.ts';
-import { IMPLIED, neverEnds, setTo, when } from '../statements.ts';
+import { branch, IMPLIED, neverEnds, setTo, when } from '../statements.ts';
 import { BOOLEAN, type Workshop } from '../workshop.ts';
 import { negated } from './flatten-ifs.ts';
 import { type Block, countWaysIn } from './graph.ts';
@@ -29,6 +29,8 @@ function headed({ step, code }: Block, statements: Statement[]): Statement[] {
   if (!step || step.implied || !first || (code.length === 0 && first.kind !== 'if')) return statements;
   return [{ ...first, comments: [step.name, ...(step.comments ?? []), ...(first.comments ?? [])] }, ...rest];
 }
+
+const forksIn = (block: Statement[]): number => block.filter(({ kind }) => kind === 'if').length;
 
 /** Drops what is left of branches that only fall through. */
 function tidy(node: Statement): Statement {
@@ -77,11 +79,22 @@ export function structure(
     const branches = exit.arms.map(({ condition, to }) => ({ ...condition, then: leadTo(to, block) }));
     const otherwise = leadTo(exit.to, block);
     const chain: Statement = { ...exit.node, kind: 'if', branches };
-    if (branches.every(({ then }) => neverEnds(then))) return [chain, ...otherwise];
     const [only, ...others] = branches;
-    if (!only || others.length > 0 || !neverEnds(otherwise) || !only.then.some(({ kind }) => kind === 'if'))
-      return [{ ...chain, otherwise }];
-    return [{ ...chain, branches: [{ ...only, when: negated(only.when), then: otherwise }] }, ...only.then];
+    const leaves = branches.every(({ then }) => neverEnds(then));
+    // Of two paths, one that leaves goes first, the lighter if both do, so that the other needs no guard.
+    const swaps =
+      only &&
+      others.length === 0 &&
+      neverEnds(otherwise) &&
+      forksIn(only.then) > (leaves ? forksIn(otherwise) : 0);
+    if (swaps)
+      return [{ ...chain, branches: [{ ...only, when: negated(only.when), then: otherwise }] }, ...only.then];
+    if (leaves) return [chain, ...otherwise];
+    return [
+      exit.otherwise
+        ? { ...chain, branches: [...branches, branch(exit.otherwise, otherwise)] }
+        : { ...chain, otherwise },
+    ];
   };
   const write = (start: Block): Statement[] => {
     const parts: Statement[][] = [];

@@ -2,22 +2,25 @@
  * The whole bot as the graph of one turn, for a target that cannot wait or speak by itself.
  * A wait notes where to resume and ends the turn. A message is appended to the reply, which the model relays.
  */
+
 import type { Bot, Flow } from '../../../model/bot.ts';
 import { literal } from '../../../model/build.ts';
 import type { Expression } from '../../../model/expression.ts';
 import type { Node } from '../../../model/node.ts';
 import type { Converse, Statement, Tool } from '../../../model/statement.ts';
 import { mapStatements, visitStatements } from '../../../model/walk-statement.ts';
+import { namer } from '../../draft.ts';
 import { fixedText, introducedConverse, isIntroduced, promptLine } from '../introduced.ts';
 import { reachable } from '../prepare/flow-graph.ts';
 import { masked } from '../prompts.ts';
 import { blocksOf, bookkeeping, hasKind, isCode, newFlow, RETURN, set, setTo } from '../statements.ts';
 import { OBEDIENT_MODEL, OFFER, RELAY } from '../wording.ts';
-import { createNamer, TEXT, type Workshop } from '../workshop.ts';
+import { TEXT, type Workshop } from '../workshop.ts';
 import { buildGraph } from './build-graph.ts';
 import { addDispatch, answering, type Resumption } from './dispatch.ts';
 import { type Block, emptyBlock, redirect, skipEmptyBlocks, successors } from './graph.ts';
 import { hoistCommonStart } from './message-start.ts';
+import { jumpThreader } from './threading.ts';
 
 export interface TurnGraph {
   blocks: Block[];
@@ -27,6 +30,8 @@ export interface TurnGraph {
   entries: Map<Block, Flow>;
   /** Blocks that something outside the graph goes to by name. */
   named: Set<Block>;
+  /** Blocks that were also written out where they are reached. */
+  copied: Set<Block>;
   /** Blocks at whose end the reply may hold text. */
   speaking: Set<Block>;
   /** The wait at which a block ends the turn. */
@@ -51,7 +56,7 @@ export function converseOf({ exit }: Block): Converse | undefined {
 }
 
 function noteWaits(blocks: Block[], shop: Workshop): Map<Block, Resumption> {
-  const [freshKey, waits] = [createNamer(), new Map<Block, Resumption>()];
+  const [freshKey, waits] = [namer([]), new Map<Block, Resumption>()];
   for (const block of blocks) {
     if (block.exit.kind !== 'effect' || block.exit.statement.kind !== 'wait') continue;
     const key = freshKey(block.within ?? block.step?.name.replace(/_wait(_\d+)?$/, '') ?? block.flow.name);
@@ -162,7 +167,7 @@ export function buildTurnGraph(
   };
   blocks.unshift(start, fresh, ...(first ? [] : successors(fresh)));
 
-  start.code = [...opening, ...hoistCommonStart(blocks, [fresh, ...resumptions.map(({ to }) => to)])];
+  start.code = [...opening, ...hoistCommonStart(blocks, [...resumptions.map(({ to }) => to), fresh])];
   // The note is taken back at once, so that after an error the next message starts afresh.
   if (resumptions.length > 0)
     start.code.unshift(set(answering(shop), resumeAt(shop)), setTo(resumeAt(shop), ''));
@@ -181,6 +186,7 @@ export function buildTurnGraph(
     ...(exit.kind === 'jump' && exit.by ? [exit.by] : []),
     ...(exit.kind === 'leave' ? [exit.statement] : []),
   ]);
+  jumpThreader(bot)([start, ...named, ...[...entries.values()].filter(({ flow }) => !flow.implied)]);
   const resolve = skipEmptyBlocks(blocks, (block) => block === start || named.has(block));
   const owners = new Map<Block, Flow>();
   for (const entry of entries.values()) {
@@ -196,6 +202,7 @@ export function buildTurnGraph(
     resumptions,
     entries: owners,
     named,
+    copied: new Set(),
     speaking: new Set(),
     waits,
     folded: [...folded, ...flows],

@@ -1,13 +1,14 @@
 /** The `turns` style: flows of `[statements, converse, statements]`, with no nested `if`, and only stores under a call. */
+
 import type { Bot, Flow } from '../../../model/bot.ts';
 import { literal } from '../../../model/build.ts';
 import type { Converse, End, Statement, Tool } from '../../../model/statement.ts';
 import { mapShared, withChanges } from '../../../model/walk-expression.ts';
-import { mapStatements, someStatement } from '../../../model/walk-statement.ts';
+import { mapBlocks, mapStatements, someStatement } from '../../../model/walk-statement.ts';
+import { namer } from '../../draft.ts';
 import { type CallSplitter, callSplitter } from '../call-results.ts';
 import { introducedConverse, introducedTool, isIntroduced, promptLine } from '../introduced.ts';
-import { reversed } from '../prepare/flow-graph.ts';
-import { hoistPrepare } from '../prompts.ts';
+import { flowGraph } from '../prepare/flow-graph.ts';
 import {
   bookkeeping,
   branch,
@@ -22,13 +23,18 @@ import {
   setTo,
 } from '../statements.ts';
 import { NO_INSTRUCTIONS, REASONS } from '../wording.ts';
-import { createNamer, remembered, TEXT, type Workshop } from '../workshop.ts';
+import { remembered, TEXT, type Workshop } from '../workshop.ts';
 import { flattenIfs } from './flatten-ifs.ts';
-import { type Block, successors } from './graph.ts';
-import { findRegions, type Region } from './regions.ts';
+import type { Block } from './graph.ts';
+import { nameRegions } from './region-names.ts';
+import { depthsOf, type Region } from './regions.ts';
 import { withoutRoles } from './roles.ts';
+import { simplified } from './simplified.ts';
+import { regionsWithFewJoins } from './small-joins.ts';
 import { type Layout, structure, structureBefore, type Ways } from './structure.ts';
-import { buildTurnGraph, stops } from './turn-graph.ts';
+import { mergeToolEntries } from './tool-entries.ts';
+import { buildTurnGraph } from './turn-graph.ts';
+import { reportUnreached } from './unreached.ts';
 
 const STRAIGHT = new Set<Statement['kind']>(['set', 'call', 'if', 'fail', 'opaque', 'evaluate']);
 
@@ -79,8 +85,8 @@ export function tidyTurns(bot: Bot, shop: Workshop): Bot {
 interface Writer extends Layout {
   /** Flows that several others share, by what they do. */
   shared: Map<string, Flow>;
+  depths: Map<Region, number>;
   freshName(wish: string): string;
-  before(block: Block): Block[];
 }
 
 function relay({ graph, shop }: Writer, tools: Tool[] = []): Converse {
@@ -135,35 +141,50 @@ function converseAt({ exit }: Block, writer: Writer): Converse[] {
   return [{ ...exit.statement, prepare: [...choose(follow), ...exit.statement.prepare], tools }];
 }
 
-/** The places after a wait from which a turn comes straight to this region. */
-function resumptionsInto({ head }: Region, { regions, before }: Writer): Set<Block | undefined> {
-  const inStart = (block: Block): boolean => regions.partOf.get(block) === regions.list[0]?.before;
-  return new Set([head, ...before(head).filter(inStart)]);
+/** Takes away the jumps to the relay that come last anyway, since the flow can then relay by itself. */
+function fallingToRelay(block: Statement[], jumps: ReadonlySet<Statement>): Statement[] {
+  const last = block.at(-1);
+  if (last && jumps.has(last)) return block.slice(0, -1);
+  if (last?.kind !== 'if') return block;
+  const falling = mapBlocks(last, (inner) => fallingToRelay(inner, jumps));
+  const emptied = falling.kind === 'if' && falling.branches.some(({ then }) => then.length === 0);
+  return emptied ? block : [...block.slice(0, -1), falling];
 }
 
 function writeRegion(region: Region, writer: Writer): Flow {
-  const { graph } = writer;
+  const { graph, depths } = writer;
   const { converse, before, after } = region;
-  const branches = before.blocks.filter(
-    ({ exit, code }) => exit.kind === 'branch' || hasKind(code, 'if'),
-  ).length;
-  const answered = resumptionsInto(region, writer);
-  const waysFor = (relaysHere: boolean, mustLeave: boolean): Ways => ({
+  // Where a transition is to spare, a path that is done leaves at once, so that what follows needs no guard.
+  const forks = before.blocks.filter(({ exit, code }) => exit.kind === 'branch' || hasKind(code, 'if'));
+  const leavesEarly = converse !== undefined || (forks.length > 1 && (depths.get(region) ?? 0) <= 1);
+  const jumps = new Set<Statement>();
+  const waysFor = (leaves: (from: Block) => boolean): Ways => ({
     to: ({ flow }, by) => [goToFlow(flow.name, bookkeeping(by))],
-    stop(block, from) {
-      const { exit } = block;
-      if (!stops(block) && exit.kind === 'leave' && exit.statement.kind === 'end')
+    stop({ exit }, from) {
+      if (exit.kind === 'leave' && exit.statement.kind === 'end' && exit.statement.what !== 'flows')
         return [goToEnd(exit.statement, writer)];
-      // Asking again leaves at once, so that the usual path below it needs no guard.
-      const retries = branches > 1 && graph.waits.has(block) && answered.has(graph.waits.get(block)?.to);
-      const speaks = graph.speaking.has(from);
-      return (relaysHere ? retries : mustLeave || speaks) ? [goToRelay(writer)] : [];
+      if (!leaves(from)) return [];
+      const jump = goToRelay(writer);
+      jumps.add(jump);
+      return [jump];
     },
   });
-  const opening = structureBefore(region, waysFor(!converse, true), writer);
-  if (converse?.exit.kind !== 'converse')
-    return { ...region.flow, body: neverEnds(opening) ? opening : [...opening, relay(writer)] };
-  const closing = structure(after, converse.exit.to, converse, waysFor(false, false), writer);
+  const opening = structureBefore(
+    region,
+    waysFor(() => leavesEarly),
+    writer,
+  );
+  if (converse?.exit.kind !== 'converse') {
+    const body = fallingToRelay(opening, jumps);
+    return { ...region.flow, body: neverEnds(body) ? body : [...body, relay(writer)] };
+  }
+  const closing = structure(
+    after,
+    converse.exit.to,
+    converse,
+    waysFor((from) => graph.speaking.has(from)),
+    writer,
+  );
   return { ...region.flow, body: [...opening, ...converseAt(converse, writer), ...closing] };
 }
 
@@ -181,9 +202,7 @@ function withPlainOrders(bot: Bot, shop: Workshop): Bot {
 }
 
 export function toTurns(original: Bot, opening: Statement[], shop: Workshop): Bot {
-  const bot = mapFlowStatements(original, (node, flow) =>
-    node.kind === 'converse' ? hoistPrepare(node, flow.name, shop) : node,
-  );
+  const bot = simplified(original, shop, ({ kind }) => kind === 'set');
   const helpers = new Set(
     bot.actions.flatMap((action) => (action.function === undefined ? [] : [action.name])),
   );
@@ -191,17 +210,26 @@ export function toTurns(original: Bot, opening: Statement[], shop: Workshop): Bo
   const heads = new Set(
     graph.blocks.flatMap(({ exit }) => (exit.kind === 'converse' ? exit.tools.map(({ to }) => to) : [])),
   );
-  const regions = findRegions(graph, { heads, takesConverse: () => true });
+  mergeToolEntries(graph, heads, shop);
+  const regions = regionsWithFewJoins(graph, { heads, takesConverse: () => true }, helpers);
+  nameRegions(regions, graph);
+  reportUnreached(graph, regions, shop);
   const writer: Writer = {
     graph,
     regions,
     shop,
     shared: new Map(),
-    before: reversed(graph.blocks, successors),
-    freshName: createNamer([...bot.flows, ...regions.list.map(({ flow }) => flow)].map(({ name }) => name)),
+    depths: depthsOf(regions),
+    freshName: namer([...bot.flows, ...regions.list.map(({ flow }) => flow)].map(({ name }) => name)),
   };
   const written = regions.list.map((region) => writeRegion(region, writer));
   const greetings = bot.flows.filter(({ triggers }) => triggers.some(({ on }) => on === 'greeting'));
-  const flows = [...written, ...writer.shared.values(), ...greetings];
+  const { next } = flowGraph({ ...bot, flows: written });
+  const reached = new Set(written.flatMap(({ name }) => next(name)));
+  const flows = [
+    ...written,
+    ...[...writer.shared.values()].filter(({ name }) => reached.has(name)),
+    ...greetings,
+  ];
   return tidyTurns(withPlainOrders(withoutRoles({ ...bot, flows }, ['intent'], shop), shop), shop);
 }

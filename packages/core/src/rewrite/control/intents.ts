@@ -1,0 +1,33 @@
+import type { RewriteContext } from '../../convert/context.ts';
+import type { Bot, Variable } from '../../model/bot.ts';
+import type { Expression } from '../../model/expression.ts';
+import { visitExpression } from '../../model/walk-expression.ts';
+import { visitBotExpressions, visitBotStatements } from '../../model/walk-statement.ts';
+import { routesOf } from './prepare/router.ts';
+
+export function intentVariables(bot: Bot): Variable[] {
+  return bot.variables.filter(({ role, bound }) => role === 'intent' && !bound);
+}
+
+/** The intents that the bot knows: those of its triggers, and the texts that it compares the intent, or a copy of it, with. */
+export function knownIntents(bot: Bot, context: RewriteContext): Set<string> {
+  const holders = new Set(intentVariables(bot).map(({ name }) => name));
+  const copies = new Set(holders);
+  visitBotStatements(bot, (node) => {
+    const copied = node.kind === 'set' && node.value.kind === 'variable' && holders.has(node.value.name);
+    if (copied && node.target.kind === 'variable') copies.add(node.target.name);
+  });
+  const intents = new Set(routesOf(context.source, 'intent').keys());
+  const compare = (left: Expression, right: Expression): void => {
+    const named = left.kind === 'variable' && copies.has(left.name) && right.kind === 'literal';
+    if (named && typeof right.value === 'string' && right.value !== '') intents.add(right.value);
+  };
+  visitBotExpressions(bot, (root) =>
+    visitExpression(root, (node) => {
+      if (node.kind !== 'equality') return;
+      compare(node.left, node.right);
+      compare(node.right, node.left);
+    }),
+  );
+  return intents;
+}

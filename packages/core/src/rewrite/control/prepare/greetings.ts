@@ -1,0 +1,91 @@
+import type { Bot, Flow, Trigger } from '../../../model/bot.ts';
+import { declare, not } from '../../../model/build.ts';
+import type { Statement } from '../../../model/statement.ts';
+import { mapStatements } from '../../../model/walk-statement.ts';
+import { greetOnce } from '../greeting.ts';
+import { fixedText } from '../introduced.ts';
+import { absorbing, hasKind, IMPLIED, mapFlows, newFlow, RETURN, setTo, when } from '../statements.ts';
+import { BOOLEAN, type Workshop } from '../workshop.ts';
+import { atFreshStart, flowGraph, reachable } from './flow-graph.ts';
+import { type Router, routesOf } from './router.ts';
+import { without } from './triggers.ts';
+
+/** Calls the greeting with the first message, which is then handled as usual unless the greeting has waited. */
+function callGreeting(bot: Bot, greeting: Flow, shop: Workshop): { bot: Bot; statements: Statement[] } {
+  const within = reachable([greeting.name], flowGraph(bot).next);
+  const holds = (...kinds: Statement['kind'][]): boolean =>
+    bot.flows.some(({ name, body }) => within.has(name) && hasKind(body, ...kinds));
+  const call = (flow: string): Statement => ({ ...IMPLIED, kind: 'callFlow', flow });
+  const flows = without(bot, ({ on }) => on === 'greeting');
+  if (!holds('ask', 'wait', 'converse', 'end'))
+    return { bot: { ...bot, flows }, statements: greetOnce([call(greeting.name)], shop) };
+
+  const description = 'Set during the turn that starts the conversation';
+  const opening = shop.add(declare('opening', BOOLEAN, { description, lifetime: 'turn' }));
+  const isOpening = shop.forms.isPresent(opening);
+  const wrapper = newFlow(shop.flowName('Greet'), 'Opens the conversation', [call(greeting.name)]);
+  let endsEarly = false;
+  const guarded = mapFlows({ ...bot, flows }, ({ name, body }) =>
+    mapStatements(body, (node) => {
+      if (!within.has(name) || node.kind !== 'end' || node.what !== 'flows') return node;
+      endsEarly = true;
+      return [when(isOpening, [{ ...IMPLIED, kind: 'return', from: wrapper.name }]), node];
+    }),
+  );
+  const body = [
+    setTo(opening, true),
+    call(endsEarly ? wrapper.name : greeting.name),
+    when(not(isOpening), [RETURN]),
+    { ...IMPLIED, kind: 'clear', target: opening } as const,
+  ];
+  return {
+    bot: endsEarly ? { ...guarded, flows: [...guarded.flows, wrapper] } : guarded,
+    statements: greetOnce(body, shop),
+  };
+}
+
+/** The flow without its step names and its last jump, if it then runs from its start to its end at once. */
+function straightened(flow: Flow, bot: Bot): Flow | undefined {
+  const flat = mapStatements(flow.body, (node) => (node.kind === 'step' ? node.body : node));
+  const last = flat.at(-1);
+  const ends = last?.kind === 'return' || (last?.kind === 'end' && last.what === 'flows');
+  const body = ends ? flat.slice(0, -1) : flat;
+  const jumps = hasKind(body, 'ask', 'wait', 'converse', 'goto', 'callFlow', 'return', 'end');
+  if (jumps || bot.variables.some((node) => node.lifetime === 'call' && node.flow === flow.name))
+    return undefined;
+  return absorbing({ ...flow, body }, ends ? [last] : []);
+}
+
+/** Leaves a greeting only if it runs straight through and nothing else leads to it. Any other runs from each way in. */
+export function lowerGreeting(original: Bot, shop: Workshop, router: Router): Bot {
+  const { control } = shop;
+  const greeting = routesOf(original, 'greeting').get('')?.[0]?.flow;
+  if (!greeting || (control.triggers?.includes('greeting') && !shop.relayed)) return original;
+  const isWayIn = ({ on }: Trigger): boolean => on === 'message' || (on === 'intent' && router.native);
+  const openWith = (bot: Bot, statements: Statement[]): Bot =>
+    atFreshStart(bot, shop, ({ triggers }) => (triggers.some(isWayIn) ? statements : []));
+  const straight = straightened(greeting, original);
+  const waysIn = original.flows.filter(({ triggers }) => triggers.some(isWayIn));
+  // The handler that starts a lowered failure flow would put jumps into it.
+  const isWelcome = (node: Statement): boolean => node.kind === 'say' && fixedText(node.text) !== undefined;
+  const stays = original.failure?.flow === undefined || straight?.body.every(isWelcome);
+  if (!straight || (!stays && waysIn.length > 1)) {
+    const { bot, statements } = callGreeting(original, greeting, shop);
+    return openWith(bot, statements);
+  }
+  const { next } = flowGraph(original);
+  const led =
+    greeting.name === original.failure?.flow ||
+    original.flows.some(({ name }) => next(name).includes(greeting.name));
+  const shared = led || greeting.triggers.length > 1;
+  const others = shared
+    ? without(original, ({ on }) => on === 'greeting')
+    : original.flows.filter((flow) => flow !== greeting);
+  if (!stays)
+    return openWith(absorbing({ ...original, flows: others }, [straight]), greetOnce(straight.body, shop));
+  const triggers = greeting.triggers.filter(({ on }) => on === 'greeting');
+  const own = shared
+    ? { ...newFlow(shop.flowName('Greet'), 'Opens the conversation', straight.body), triggers }
+    : straight;
+  return { ...original, flows: [...others, own] };
+}
