@@ -135,15 +135,13 @@ function bodies(dialect: Dialect, modelDriven: boolean): fc.Arbitrary<Statement[
         .map((parts) => parts.flat());
     const branching =
       inner &&
-      fc
-        .tuple(of.boolean, inner, inner)
-        .map(
-          ([test, then, otherwise]): Statement => ({
-            kind: 'if',
-            branches: [{ when: truthy(test, dialect.truth), then }],
-            otherwise,
-          }),
-        );
+      fc.tuple(of.boolean, inner, inner).map(
+        ([test, then, otherwise]): Statement => ({
+          kind: 'if',
+          branches: [{ when: truthy(test, dialect.truth), then }],
+          otherwise,
+        }),
+      );
     return fc.array(branching ? fc.oneof({ arbitrary: plain, weight: 2 }, branching) : plain, {
       maxLength: 1 + depth,
     });

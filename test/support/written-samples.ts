@@ -46,14 +46,28 @@ export async function* writtenSamples(
           plays: [],
         });
         const conversion = convertBot(bot, adapter);
-        if (lossesOf(conversion).length > 0) continue;
+        if (
+          lossesOf(conversion).some(
+            ({ item, patch }) => item?.startsWith('Main/') || patch?.kind !== 'substitute',
+          )
+        )
+          continue;
         const program = compileBot(bot);
+        const encoded = conversion.correspondence.variables.some(
+          ({ source, encoding }) => source[0] === 'out' && encoding,
+        );
         const rows = [];
         for (const variables of fc.sample(inputs, { seed: ++seed, numRuns: 10 })) {
           const trace = await startConversation(program, { variables }).send('hello');
+          const out = JSON.stringify(trace.variables.out);
           rows.push({
             inputs: variables,
-            expected: trace.errors.length > 0 ? FAILED : JSON.parse(JSON.stringify(trace.variables.out)),
+            expected:
+              trace.errors.length > 0
+                ? FAILED
+                : encoded && trace.variables.out !== null
+                  ? out
+                  : JSON.parse(out),
           });
         }
         const names = Object.fromEntries(

@@ -81,6 +81,14 @@ export interface PerLanguage {
 
 export type TypedName = { name: string; type: Type };
 
+/** Where the result holds words of the obedient model that the source had already. */
+export interface Echoes {
+  flows: string[];
+  tools: string[];
+  /** The starts of lines. */
+  openings: string[];
+}
+
 /** Everything needed to play a scenario written for the source on the result. Each rewrite keeps it true. */
 export interface Correspondence {
   /** Starts as one link for each source variable, to itself. */
@@ -102,6 +110,7 @@ export interface Correspondence {
   helpers: { actions: { name: string; function: string }[]; functions: BotFunction[] };
   /** The result has prompts that an obedient model must follow. */
   obedient?: boolean;
+  echoes?: Echoes;
   /** The result's greeting comes with the first message, so a conversation cannot open with it alone. */
   greetsLate?: boolean;
   /** Variables that the result requires though the source did not. A finding tells the host to send them even when empty. */

@@ -135,8 +135,9 @@ export function createPlayer(converted: Converted): Player {
       ) as ValueRecord;
     };
     return mapInOrder(script.turns, (turn) => {
-      onTurn?.(index++);
-      const clock = turn.clock ?? (index === 1 ? (script.clock ?? DEFAULT_CLOCK) : undefined);
+      onTurn?.(index);
+      const opens = index++ === 0;
+      const clock = turn.clock ?? (opens ? (script.clock ?? DEFAULT_CLOCK) : undefined);
       language = turn.language ?? language;
       actions.add(turn.actions);
       const model = turnModel(turn, correspondence, translator, renameTools);

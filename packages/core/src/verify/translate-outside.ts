@@ -64,6 +64,9 @@ export function outsideTranslator(
   const supplied = new Map<string, HostLink[]>(
     groupBy(correspondence.host, ({ source }) => ('variable' in source ? source.variable.join('.') : '')),
   );
+  const encoded = new Set(
+    correspondence.variables.filter((link) => link.encoding).map(({ target }) => target.join('.')),
+  );
   const derived = (supplied.get('') ?? []).map((link) => ({
     ...link,
     read: 'binding' in link.source ? compileJsonata(link.source.binding.path) : undefined,
@@ -90,8 +93,14 @@ export function outsideTranslator(
         changed.add(path[0] ?? '');
       }
       const send = ({ target }: HostLink, value: Value): void => {
-        if ('variable' in target) put(variables, target.variable.join('.'), value ?? null);
-        else {
+        if ('variable' in target) {
+          const name = target.variable.join('.');
+          put(
+            variables,
+            name,
+            encoded.has(name) && !isAbsent(value) ? JSON.stringify(value) : (value ?? null),
+          );
+        } else {
           added.set(String(target.host), [target.host, value]);
           changed.add(target.host[0] ?? '');
           if (target.once) fleeting.push(target.host);

@@ -1,11 +1,12 @@
 import type { Correspondence } from '../convert/correspondence.ts';
-import { authoredView, obedientDecision } from '../rewrite/control/obedient-model.ts';
+import { obedientDecision } from '../rewrite/control/obedient-model.ts';
 import { resolveDecision } from '../runtime/decisions.ts';
 import type { Trace } from '../runtime/trace.ts';
 import type { ModelView } from '../runtime/world.ts';
 import type { Decision, Turn } from '../scenario/scenario.ts';
 import { scriptedModel } from '../scenario/script-world.ts';
 import type { Look, PlayedTurn } from './compare.ts';
+import { splitView } from './echoes.ts';
 import type { DecisionTranslator } from './translate-decisions.ts';
 
 interface TurnModel {
@@ -17,7 +18,7 @@ interface TurnModel {
 /** The scenario's model where the author gave it the turn, and the obedient one where the conversion did. */
 export function turnModel(
   turn: Turn,
-  { obedient, intents }: Correspondence,
+  { obedient, intents, echoes }: Correspondence,
   translator: DecisionTranslator,
   renameTools: (text: string) => string,
 ): TurnModel {
@@ -33,8 +34,8 @@ export function turnModel(
     tools: translator.offered(view),
   });
   return {
-    decide: (whole) => {
-      const authored = obedient ? authoredView(whole) : whole;
+    decide: (given) => {
+      const [whole, authored] = obedient ? splitView(given, echoes) : [given, given];
       const view = authored && { ...whole, ...authored };
       const scriptedLeft = steps.length > 0 || looks.length < (turn.model?.length ?? 0);
       const obeyed = obedient ? obedientDecision(whole, { scriptedLeft, intent }) : undefined;

@@ -201,9 +201,14 @@ export function createImproviser({ bot, survey, dice, drawer, hintsOf, formulaOf
         const { fields, element, literals, kind } = hintsOf(source);
         const used =
           action.outputs.length + fields.size + literals.length > 0 || element || kind || wishes.has(source);
-        const result = draw(source, { kind: used ? 'unknown' : 'record' }, situation, {
-          fields: action.outputs,
-        });
+        const result = draw(
+          source,
+          { kind: used && action.outputs.length === 0 ? 'unknown' : 'record' },
+          situation,
+          {
+            fields: action.outputs,
+          },
+        );
         answers.push(fails ? { $fail: 'The service is down.' } : ((result ?? null) as Json));
         put(turn.actions, action.name, answers.length === 1 ? (answers[0] as Json) : { $sequence: answers });
       }
