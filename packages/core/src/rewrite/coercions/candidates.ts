@@ -64,6 +64,19 @@ function* truthTests(profile: Profile): Generator<Expression> {
   yield forms.and(forms.isPresent(a), filled(builtIn('keys', a)));
 }
 
+/** A comparison that is only made if its operands are there. */
+export function presenceTests(node: Expression, operands: Operand[], profile: Profile): Expression[] {
+  const forms = nativeForms(profile);
+  const nullable = operands.flatMap(({ kinds }, index) =>
+    kinds & Kind.absent ? [variable(OPERANDS[index] ?? 'b')] : [],
+  );
+  if (nullable.length === 0 || (node.kind !== 'order' && node.kind !== 'equality')) return [];
+  return [
+    [...nullable.map(forms.isPresent), node].reduce(forms.and),
+    [...nullable.map(forms.isAbsent), node].reduce(forms.or),
+  ];
+}
+
 export function* candidatesFor(bare: Operator, operands: Operand[], profile: Profile): Generator<Expression> {
   const forms = nativeForms(profile);
   const rules = nativeRulesFor(bare, profile);
@@ -74,20 +87,12 @@ export function* candidatesFor(bare: Operator, operands: Operand[], profile: Pro
   yield* natives;
   for (const native of natives) yield* guarded(native, operands);
   if (bare.kind === 'truthy') yield* truthTests(profile);
-  const nullable = operands.flatMap(({ kinds }, index) =>
-    kinds & Kind.absent && kinds & ~Kind.absent ? [variable(OPERANDS[index] ?? 'b')] : [],
-  );
   if (bare.kind === 'equality') {
     const [a, b] = [variable('a'), variable('b')];
     yield bare.operator === '==' ? forms.isAbsent(a) : forms.isPresent(a);
     yield bare.operator === '==' ? forms.isAbsent(b) : forms.isPresent(b);
   }
-  for (const native of nullable.length > 0 && (bare.kind === 'order' || bare.kind === 'equality')
-    ? natives
-    : []) {
-    yield [...nullable.map(forms.isPresent), native].reduce(forms.and);
-    yield [...nullable.map(forms.isAbsent), native].reduce(forms.or);
-  }
+  for (const native of natives) yield* presenceTests(native, operands, profile);
   if (
     bare.kind !== 'arithmetic' ||
     (bare.operator !== '/' && bare.operator !== '%') ||

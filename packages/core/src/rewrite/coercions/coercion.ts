@@ -90,9 +90,12 @@ function reportBlur({ context, owner }: Coercion): void {
 export function sharpened(coercion: Coercion, node: Expression): Expression {
   if (!operandOf(coercion, node).blurred) return node;
   const shape = shapeOf(coercion, node);
-  if (mayBe(shape, Kind.null) && mayBe(shape, Kind.unset)) reportBlur(coercion);
+  const { rules, compute } = coercion.context.profile;
+  // Without code of its own, such a target has no way to write unset.
+  const canBeUnset = !rules.absentIsNull || compute.functions !== 'inline';
+  if (mayBe(shape, Kind.unset) && (mayBe(shape, Kind.null) || !canBeUnset)) reportBlur(coercion);
+  if (!canBeUnset) return node;
   const isNull = mayBe(shape, Kind.null);
-  const readsAsNull =
-    coercion.context.profile.rules.absentIsNull && (node.kind === 'variable' || node.kind === 'member');
+  const readsAsNull = rules.absentIsNull && (node.kind === 'variable' || node.kind === 'member');
   return isNull && readsAsNull ? node : coalesce(node, isNull ? literal(null) : literal());
 }

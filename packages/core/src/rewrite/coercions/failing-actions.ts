@@ -6,7 +6,9 @@ import type { Expression } from '../../model/expression.ts';
 import type { CallAction, Statement } from '../../model/statement.ts';
 import { mapBodies, mapStatements } from '../../model/walk-statement.ts';
 import { copyOf, type Draft, namer, openDraft, serving, when } from '../draft.ts';
+import { asConstant } from '../expressions.ts';
 import { given, mapGivenReads } from '../given.ts';
+import { mapLeaves } from '../helpers/helper-function.ts';
 
 /** Gives each of these actions that declares no outputs one, which holds its whole result. */
 export function declareOutputs(bot: Bot, names: ReadonlySet<string>, draft: Draft): Bot {
@@ -89,11 +91,17 @@ export function withError(
       ? literal(action.value === null ? 'expression' : 'action')
       : conditional(draft.forms.isAbsent(action), literal('expression'), literal('action'));
   const fields = Object.entries({ message, cause, action }).map(([name, value]) => ({ name, value }));
-  return mapGivenReads(handler, 'error', (key) =>
+  const placed = mapGivenReads(handler, 'error', (key) =>
     copyOf(
       key === undefined
         ? { kind: 'record', fields }
         : (fields.find(({ name }) => name === key)?.value ?? literal(null)),
     ),
   );
+  const fold = (node: Expression): Expression => {
+    if (node.kind === 'conditional' && node.test.kind === 'literal')
+      return node.test.value ? node.then : node.otherwise;
+    return (node.kind === 'equality' && asConstant(node)) || node;
+  };
+  return placed === handler ? handler : mapLeaves(placed, fold);
 }

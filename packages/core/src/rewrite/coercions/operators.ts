@@ -23,6 +23,7 @@ import {
   isOperator,
   nativeRulesFor,
   type Operator,
+  presenceTests,
 } from './candidates.ts';
 import { type Coercion, operandOf, shapeOf, sharpened } from './coercion.ts';
 import { coerceTemplate } from './templates.ts';
@@ -71,10 +72,13 @@ function keep(coercion: Coercion, node: Expression): Expression {
   const operands = operandsOf(node).map((operand) => operandOf(coercion, operand));
   if (!operands.some(({ blurred }) => blurred)) return node;
   const bare = bareOperator(node);
-  const isBlind = choose(coercion.context.profile, `as is ${operatorKey(node)}`, bare, operands, () => [
-    bare,
-  ]);
-  return isBlind ? node : mapOperands(node, (operand) => sharpened(coercion, operand));
+  const { profile } = coercion.context;
+  const isBlind = choose(profile, `as is ${operatorKey(node)}`, bare, operands, () => [bare]);
+  if (isBlind) return node;
+  const tested = choose(profile, `tested ${operatorKey(node)}`, bare, operands, () =>
+    presenceTests(bare, operands, profile),
+  );
+  return fill(tested, operandsOf(node)) ?? mapOperands(node, (operand) => sharpened(coercion, operand));
 }
 
 function coerceTypeTest(coercion: Coercion, node: Equality): Expression | undefined {

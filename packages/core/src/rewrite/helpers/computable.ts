@@ -1,3 +1,4 @@
+import { onlyComputes } from '../../analysis/access.ts';
 import type { Inference } from '../../analysis/infer.ts';
 import { isOnly, Kind } from '../../analysis/shape.ts';
 import type { RewriteContext } from '../../convert/context.ts';
@@ -40,6 +41,8 @@ export function meansOf(
 ): Means {
   const { compute, rules, variables } = profile;
   const kinds = new Set(compute.expressions);
+  // By now the only locals left on such a target are the elements that a list is walked with.
+  if (kinds.has('over')) kinds.add('local');
   const isText = (part: string | Expression): boolean =>
     typeof part === 'string' || isOnly(inference().of(part), Kind.text);
 
@@ -71,7 +74,7 @@ export function meansOf(
 
   function hasStatement(node: Statement): boolean {
     if (node.kind === 'try') return compute.catches !== 'nothing';
-    if (LISTED.has(node.kind) && !(compute.statements as string[]).includes(node.kind))
+    if (LISTED.has(node.kind) && onlyComputes(node) && !(compute.statements as string[]).includes(node.kind))
       return node.kind === 'evaluate' && node.value.kind === 'unsupported';
     const place = node.kind === 'set' || node.kind === 'clear' ? node.target : undefined;
     return place?.kind !== 'member' || variables.records !== 'whole';

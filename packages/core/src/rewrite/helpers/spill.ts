@@ -188,7 +188,7 @@ export const spillValues: Rewrite = (bot, context) => {
         node.value.kind === 'template' &&
         node.value.parts.length > 1 &&
         node.implied;
-      if (onlyComputes(node, true) && !(joins && functions === 'helpers')) return [node];
+      if (onlyComputes(node) && !(joins && functions === 'helpers')) return [node];
       return extractFrom(mapBlocks(node, lower), extract);
     });
   const spilled = mapFlows(bot, lower);

@@ -1,9 +1,10 @@
 /** Puts statements at the moments when a platform would act by itself: at the start, and when a message arrives. */
+
 import type { Bot, Flow, Trigger } from '../../model/bot.ts';
 import type { Statement } from '../../model/statement.ts';
-import { mapShared, withChanges } from '../../model/walk-expression.ts';
-import { mapStatements, visitBotStatements } from '../../model/walk-statement.ts';
+import { visitBotStatements } from '../../model/walk-statement.ts';
 import type { Profile } from '../../profile.ts';
+import { mapFlowStatements } from '../control/statements.ts';
 import { copyOf, namer } from '../draft.ts';
 
 /** Runs the statements whenever such a trigger starts a flow, and not when the flow is reached in another way. */
@@ -46,17 +47,6 @@ export function atStart(bot: Bot, statements: Statement[]): Bot {
       { name, description: 'Sets the first values', implied: true, triggers, body: statements },
     ],
   };
-}
-
-export function mapFlowStatements(
-  bot: Bot,
-  change: (node: Statement, flow: Flow) => Statement | Statement[],
-): Bot {
-  return withChanges(bot, {
-    flows: mapShared(bot.flows, (flow) =>
-      withChanges(flow, { body: mapStatements(flow.body, (node) => change(node, flow)) }),
-    ),
-  });
 }
 
 /** Runs the statements whenever a message resumes a flow that was waiting. */

@@ -1,4 +1,5 @@
 /** Finds each built-in's counterpart. One that has none, or none that behaves alike, becomes the bot's own variable. */
+
 import { usesOf } from '../../analysis/access.ts';
 import type { Rewrite } from '../../convert/context.ts';
 import type { HostLink } from '../../convert/correspondence.ts';
@@ -10,9 +11,11 @@ import type { Statement } from '../../model/statement.ts';
 import { someStatement } from '../../model/walk-statement.ts';
 import type { BuiltInVariable } from '../../profile.ts';
 import { HOST_ROLES } from '../../runtime/outside.ts';
-import { closeDraft, copyOf, type Draft, introduce, openDraft, when } from '../draft.ts';
+import { knownIntents } from '../control/intents.ts';
+import { mapFlowStatements } from '../control/statements.ts';
+import { closeDraft, copyOf, type Draft, openDraft, when } from '../draft.ts';
 import { renameVariables } from '../names/rename-variables.ts';
-import { mapFlowStatements, onEveryMessage, onTrigger } from './moments.ts';
+import { onEveryMessage, onTrigger } from './moments.ts';
 
 const EVERY_MESSAGE: Role[] = ['lastMessage', 'inputType'];
 const WORDS: Record<Role, string> = {
@@ -120,15 +123,11 @@ function fromHost(roles: Roles, node: Variable, role: Role): Variable {
       bound: { path, read: context.profile.variables.boundRead ?? 'message' },
     };
   }
-  const isLasting = node.lifetime === 'conversation' || node.lifetime === 'user' || role === 'language';
   const type =
     node.type.kind === 'unknown' && role !== 'entities' && role !== 'confidence' && !role.endsWith('itude')
       ? { kind: 'text' as const }
       : node.type;
-  const sent = isLasting
-    ? variable(node.name)
-    : introduce(draft, `${node.name}_sent`, type, { writers: ['bot', 'host'] });
-  context.correspondence.host.push({ source, target: { variable: [sent.name] } });
+  context.correspondence.host.push({ source, target: { variable: [node.name] } });
   const message = `${context.title} has no built-in for ${WORDS[role]}, so the host has to send it.`;
   context.note(
     finding(
@@ -143,27 +142,25 @@ function fromHost(roles: Roles, node: Variable, role: Role): Variable {
     role === 'language' && roles.bot.languages[0] !== undefined
       ? literal(roles.bot.languages[0])
       : node.initial;
-  if (isLasting)
-    return asOwn(node, {
-      type,
-      initial,
-      lifetime: role === 'language' ? 'conversation' : node.lifetime,
-      description: node.description ?? `Holds ${WORDS[role]}`,
-      writers: ['bot', 'host'],
-    });
-  const take: Statement[] = [
-    assign(variable(node.name), copyOf(sent), IMPLIED),
-    { ...IMPLIED, kind: 'clear', target: copyOf(sent) },
-  ];
-  roles.onMessage.push(when(draft.forms.isPresent(copyOf(sent)), take));
-  return asOwn(node, { type });
+  const lifetime = role === 'language' ? 'conversation' : node.lifetime;
+  return asOwn(node, {
+    type,
+    initial,
+    lifetime,
+    description: node.description ?? `The host sets this to ${WORDS[role]}`,
+    writers: ['bot', 'host'],
+  });
 }
 
 function lowerRole(roles: Roles, node: Variable, role: Role): Variable {
   const { draft } = roles;
   const { variables, control } = draft.context.profile;
   const relayed = control.style === 'turns' || control.style === 'stages';
-  if ((role === 'intent' && relayed) || (role === 'lastMessage' && control.style === 'stages')) return node;
+  if (
+    (role === 'intent' && relayed && knownIntents(roles.bot, draft.context).size > 0) ||
+    (role === 'lastMessage' && control.style === 'stages')
+  )
+    return node;
   const own = variables.builtIns[role];
   const copy = (value: ReturnType<typeof variable>): Statement => assign(variable(node.name), value, IMPLIED);
   if (own && !roles.taken.has(own.name) && (own.writable || !roles.written(node.name))) {

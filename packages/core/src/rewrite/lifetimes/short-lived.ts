@@ -7,8 +7,9 @@ import { assign, rootOf, variable } from '../../model/build.ts';
 import type { Statement } from '../../model/statement.ts';
 import { visitExpression } from '../../model/walk-expression.ts';
 import { visitBotExpressions } from '../../model/walk-statement.ts';
-import { copyOf } from '../draft.ts';
-import { mapFlowStatements, onEveryMessage, onTrigger } from './moments.ts';
+import { mapFlowStatements } from '../control/statements.ts';
+import { closeDraft, copyOf, type Draft, introduce, openDraft, when } from '../draft.ts';
+import { onEveryMessage, onTrigger } from './moments.ts';
 
 /** The variables that a read may find as their lifetime began. Only for those does clearing make a difference. */
 function readAfresh(bot: Bot, inference: Inference): Set<string> {
@@ -28,6 +29,23 @@ function restart({ name, initial, at }: Variable): Statement {
   return initial
     ? assign(variable(name), copyOf(initial), { implied: true, at })
     : { kind: 'clear', implied: true, at, target: variable(name) };
+}
+
+/** The host sets its values before the bot can clear the old ones. So it gets a variable of its own, which each message empties. */
+function takeFromHost(node: Variable, draft: Draft): Statement[] {
+  const sent = introduce(draft, `${node.name}_sent`, node.type, {
+    writers: ['bot', 'host'],
+    description: node.description,
+  });
+  const { host } = draft.context.correspondence;
+  const links = host.filter(({ target }) => 'variable' in target && target.variable[0] === node.name);
+  for (const link of links) link.target = { variable: [sent.name] };
+  if (links.length === 0) host.push({ source: { variable: [node.name] }, target: { variable: [sent.name] } });
+  const take: Statement[] = [
+    assign(variable(node.name), sent, { implied: true }),
+    { kind: 'clear', implied: true, target: copyOf(sent) },
+  ];
+  return node.lifetime === 'turn' && !node.initial ? take : [when(draft.forms.isPresent(copyOf(sent)), take)];
 }
 
 function forgetUsers(node: Variable, context: RewriteContext): void {
@@ -54,10 +72,11 @@ export const lowerLifetimes: Rewrite = (bot, context) => {
   for (const node of foreign) if (node.lifetime === 'user') forgetUsers(node, context);
   const brief = foreign.filter(({ lifetime }) => lifetime === 'turn' || lifetime === 'pass');
   const afresh = brief.length > 0 ? readAfresh(bot, inferTypes(bot)) : new Set();
-  // What the platform or the host has just filled must not be cleared behind it.
-  const cleared = brief.filter(
-    ({ name, role, writers, bound }) => afresh.has(name) && !role && !bound && !writers.includes('host'),
-  );
+  // What the platform has just filled must not be cleared behind it.
+  const cleared = brief.filter(({ name, role, bound }) => afresh.has(name) && !role && !bound);
+  const hosted = new Set(cleared.filter(({ writers }) => writers.includes('host')));
+  const draft = openDraft(context);
+  const taken = [...hosted].flatMap((node) => takeFromHost(node, draft));
   const clearing = new Set(cleared);
   moveVariables(
     context.correspondence,
@@ -77,12 +96,25 @@ export const lowerLifetimes: Rewrite = (bot, context) => {
       ? [...copyOf(onReturn), node]
       : node,
   );
-  const perPass = onTrigger(returning, ['message', 'intent'], restarts('pass'));
-  const perTurn = onEveryMessage(perPass, restarts('turn'), context.profile, true);
-  return {
-    ...perTurn,
-    variables: bot.variables.map((node) =>
-      isNative(node) ? node : { ...node, lifetime: 'conversation', flow: undefined },
+  const isReplaced = (node: Variable): boolean => hosted.has(node) && !node.initial;
+  const perMessage = [
+    ...restarts(
+      'turn',
+      cleared.filter((node) => !isReplaced(node)),
     ),
-  };
+    ...taken,
+  ];
+  const perTurn = onEveryMessage(returning, perMessage, context.profile, true);
+  const variables = bot.variables.map(
+    (node): Variable =>
+      isNative(node)
+        ? node
+        : {
+            ...node,
+            lifetime: 'conversation',
+            flow: undefined,
+            writers: hosted.has(node) ? ['bot'] : node.writers,
+          },
+  );
+  return closeDraft({ ...onTrigger(perTurn, ['message', 'intent'], restarts('pass')), variables }, draft);
 };
