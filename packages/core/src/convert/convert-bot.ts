@@ -4,6 +4,7 @@ import type { Finding } from '../finding.ts';
 import type { Bot } from '../model/bot.ts';
 import { assignIds, type Entry, entriesOf } from '../model/items.ts';
 import { coreRewrites } from '../rewrite/stages.ts';
+import { noteEchoes } from '../verify/echoes.ts';
 import type { Config } from './config.ts';
 import { type RewriteContext, STAGES } from './context.ts';
 import type { Correspondence } from './correspondence.ts';
@@ -73,7 +74,7 @@ function runStages(source: Bot, target: Adapter, config: Config, context: Rewrit
     bot = coreRewrites[stage](bot, context);
     bot = target.passes?.[stage]?.(bot, context) ?? bot;
   }
-  return bot;
+  return noteEchoes(bot, context);
 }
 
 function convert(source: Bot, target: Adapter, options: ConvertOptions, write: Adapter['write']): Conversion {

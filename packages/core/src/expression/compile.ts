@@ -55,7 +55,7 @@ function compileMember<S extends Scope>(
     try {
       const value = memberOf(parent, wanted, rule);
       if (value !== undefined) return value;
-      return rule === 'open' && (typeof parent === 'string' || Array.isArray(parent)) ? undefined : absent;
+      return rule === 'open' && !isRecord(parent) ? undefined : absent;
     } catch (error) {
       if (!(error instanceof BotError) || name === undefined) throw error;
       throw new BotError(`${error.message.slice(0, -1)} (${JSON.stringify(name)}).`);

@@ -141,7 +141,7 @@ export interface Bot extends Node {
   platform?: string;
   /** The first is the default. */
   languages: string[];
-  /** Set if reading a variable or a member that holds nothing gives null. Only an `open` member of a text or a list is still unset. */
+  /** Set if reading a variable or a member that holds nothing gives null. Only an `open` member of what is no record is still unset. */
   absentIsNull?: boolean;
   /** Set if the platform has no notion of external variables, so that a scenario may supply any variable. */
   hostSetsAny?: boolean;
