@@ -214,10 +214,12 @@ function unchecked({ reading }: Scope, term: Term, reason: string, remedy: strin
 }
 
 function readOutput({ reading }: Scope, action: Action, term: TermOf<'reference'>): Expression {
-  if (!action.outputs.some((output) => output.name === term.name)) {
-    const known = action.outputs.map((output) => output.name);
+  const known = reading.outputNames.get(action) ?? new Set(action.outputs.map(({ name }) => name));
+  reading.outputNames.set(action, known);
+  if (!known.has(term.name)) {
     if (!action.implied) reportUndeclared(reading, term, 'output', term.name, known);
     action.outputs.push({ name: term.name, type: { kind: 'unknown' }, implied: true });
+    known.add(term.name);
   }
   return member({ kind: 'given', name: 'result' }, term.name, 'optional');
 }

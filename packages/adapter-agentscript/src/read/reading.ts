@@ -39,6 +39,7 @@ export interface Reading {
   connected: Map<string, Action>;
   /** The defaults of actions' inputs. */
   defaults: Map<Parameter, Term>;
+  outputNames: Map<Action, Set<string>>;
   /** Actions that every subagent knows. */
   sharedActions: Map<string, Action>;
   /** The settings of the `knowledge` block. */
@@ -77,6 +78,7 @@ export function startReading(
     sharedActions: new Map(),
     knowledge: new Map(),
     defaults: new Map(),
+    outputNames: new Map(),
     carried: [],
   };
 }
