@@ -30,7 +30,8 @@ export function formatFindings(
     .slice(0, most)
     .flatMap(({ severity, status, code, message, remedy, file, line, column }) => {
       if (!split.has(file)) split.set(file, texts.get(file)?.split(/\r\n?|\n/));
-      const source = severity === 'info' ? undefined : split.get(file)?.[line - 1];
+      const aboutWholeFile = line === 1 && column === 1 && severity !== 'error';
+      const source = severity === 'info' || aboutWholeFile ? undefined : split.get(file)?.[line - 1];
       return [
         `  ${printable(file)}:${line}:${column} ${paint(COLOURS[severity], status ?? severity)} ${printable(message)} ${paint('dim', `[${code}]`)}`,
         ...(source?.trim() ? frame(redact(source), line, column) : []),

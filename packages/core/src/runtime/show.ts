@@ -18,17 +18,19 @@ function showInto(
   value: Value,
   type: Type | undefined,
 ): void {
-  if (!type?.perLanguage || !isRecord(value)) {
+  if (!type?.perLanguage || isAbsent(value)) {
     put(record, name, show(machine, value, type));
     return;
   }
   const { languages } = machine.program.bot;
+  // A plain value, such as one from an action, is the default language's.
+  const parts = isRecord(value) ? value : { [languages[0] ?? '']: value };
   put(
     record,
     name,
-    own(value, currentLanguage(machine, languages)) ?? own(value, languages[0] ?? '') ?? null,
+    own(parts, currentLanguage(machine, languages)) ?? own(parts, languages[0] ?? '') ?? null,
   );
-  for (const [language, part] of Object.entries(value))
+  for (const [language, part] of Object.entries(parts))
     put(record, languageClone(name, language), part ?? null);
 }
 
