@@ -72,7 +72,7 @@ const trip: (to: (adapter: Adapter) => Adapter) => OwnCheck =
     if (!bot) return errors;
     const [target, adapted] = [to(adapter), adapter.adaptScenario?.(scenario, bot) ?? scenario];
     const { conversion, result, problems } = await tryConversion(adapter, bot, target, {
-      scenarios: [adapted],
+      scenarios: [scenario],
       maxDifferences: 1,
     });
     if (!conversion || !result || problems.length > 0) return problems;

@@ -1,3 +1,4 @@
+import { usesOf } from '../analysis/access.ts';
 import type { Correspondence, Path } from '../convert/correspondence.ts';
 import { follow, linkFinder } from '../convert/relink.ts';
 import type { Finding } from '../finding.ts';
@@ -83,7 +84,7 @@ function resultSide({
   };
 }
 
-/** Readers declare a built-in only where it is used, so one that the result never mentions has no value to compare. */
+/** A built-in, and any variable of a platform without declarations, exists only where it is used. An unused one has no value to compare. */
 function unmentioned({ source, result, correspondence }: BotPair): Variable[] {
   const declared = new Set(result.variables.map(({ name }) => name));
   const isDeclared = (path: Path): boolean =>
@@ -91,7 +92,14 @@ function unmentioned({ source, result, correspondence }: BotPair): Variable[] {
   const missing = new Set(
     correspondence.variables.filter(({ target }) => !isDeclared(target)).map((link) => link.source[0]),
   );
-  return source.variables.filter(({ name, role, builtIn }) => (role || builtIn) && missing.has(name));
+  const uses = missing.size > 0 && result.hostSetsAny ? usesOf(source) : undefined;
+  const isIdle = ({ name, initial, fallback, computed }: Variable): boolean =>
+    uses?.get(name)?.reads.length === 0 &&
+    uses.get(name)?.writes.length === 0 &&
+    !(initial ?? fallback ?? computed);
+  return source.variables.filter(
+    (node) => missing.has(node.name) && (node.role || node.builtIn || isIdle(node)),
+  );
 }
 
 /** A finding that a failed turn's reply may be lost covers the loss of any part of it, so neither side keeps one. */

@@ -2,7 +2,7 @@ import type { Correspondence, HostLink, Path } from '../convert/correspondence.t
 import { follow, linkFinder, startsWith } from '../convert/relink.ts';
 import { compileJsonata } from '../expression/jsonata.ts';
 import { valueAt } from '../expression/members.ts';
-import { isAbsent, own, put, type Value, type ValueRecord } from '../expression/value.ts';
+import { isAbsent, isRecord, own, put, type Value, type ValueRecord } from '../expression/value.ts';
 import type { Role } from '../model/bot.ts';
 import { andThen, mapInOrder } from '../runtime/maybe.ts';
 import type { MaybePromise } from '../runtime/world.ts';
@@ -64,6 +64,12 @@ export function outsideTranslator(
   const supplied = new Map<string, HostLink[]>(
     groupBy(correspondence.host, ({ source }) => ('variable' in source ? source.variable.join('.') : '')),
   );
+  // A scenario may give variables with dotted names as one record.
+  const parents = new Set(
+    [...supplied.keys()].flatMap((name) =>
+      [...name.matchAll(/\./g)].map(({ index }) => name.slice(0, index)),
+    ),
+  );
   const encoded = new Set(
     correspondence.variables.filter((link) => link.encoding).map(({ target }) => target.join('.')),
   );
@@ -106,16 +112,19 @@ export function outsideTranslator(
           if (target.once) fleeting.push(target.host);
         }
       };
-      for (const [name, value] of Object.entries(turn.variables ?? {})) {
-        if (starting && value === null) continue;
+      const supply = (name: string, value: Value): void => {
+        if (starting && value === null) return;
         const links = name === '' ? undefined : supplied.get(name);
         if (links) for (const link of links) send(link, value);
+        else if (isRecord(value) && parents.has(name))
+          for (const [key, part] of Object.entries(value)) supply(`${name}.${key}`, part);
         else {
           for (const [path, part] of place(name.split('.'), value)) {
             if (part !== undefined || !starting) put(variables, path.join('.'), part ?? null);
           }
         }
-      }
+      };
+      for (const [name, value] of Object.entries(turn.variables ?? {})) supply(name, value);
       const done = mapInOrder(derived, (link) => {
         const { source, read } = link;
         if (!('binding' in source)) {

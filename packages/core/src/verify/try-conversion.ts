@@ -56,7 +56,10 @@ export async function tryConversion(
       sourceEngines: await from.engines?.(source),
       resultEngines: await to.engines?.(result),
     },
-    options,
+    {
+      ...options,
+      scenarios: options.scenarios?.map((scenario) => from.adaptScenario?.(scenario, source) ?? scenario),
+    },
   );
   return {
     source,
