@@ -228,6 +228,7 @@ flows:
         subflow: TalkToPerson
   - name: Balance
     intent: check_balance
+    description: Tells the customer what they owe
     steps:
       - name: Start
         type: Action
@@ -284,6 +285,7 @@ flows:
           ro: Prea bine.
   - name: Invoices
     intent: list_invoices
+    description: Lists the unpaid invoices
     steps:
       - name: Start
         type: Action
@@ -343,6 +345,7 @@ flows:
           ro: Nu pot aduce facturile acum. Scrieți la bills@example.com pentru o copie.
   - name: Pay
     intent: pay_bill
+    description: Takes a payment
     steps:
       - name: Start
         type: Action
@@ -427,6 +430,7 @@ flows:
           ro: Plata nu a reușit și nu s-a reținut nimic.
   - name: MeterReading
     intent: submit_reading
+    description: Records a meter reading
     steps:
       - name: Start
         type: Action
@@ -498,6 +502,7 @@ flows:
           ro: Trimiteți-mi cifrele negre de pe contor când le aveți.
   - name: PowerCut
     intent: report_outage
+    description: Looks up or reports a power cut
     steps:
       - name: AskDanger
         type: Prompt
@@ -558,6 +563,7 @@ flows:
           ro: Am înregistrat sesizarea [[Ticket]].Number.
   - name: Technician
     intent: book_visit
+    description: Books a technician
     steps:
       - name: Start
         type: Action
@@ -644,6 +650,7 @@ flows:
           ro: Nu am programat nimic.
   - name: Tariffs
     intent: compare_tariffs
+    description: Finds the cheapest tariff, and switches to it
     steps:
       - name: Start
         type: Action
@@ -726,6 +733,7 @@ flows:
           ro: Rămâneți la tariful [[Account]].Tariff.
   - name: Instalments
     intent: payment_plan
+    description: Spreads a debt over several months
     steps:
       - name: Start
         type: Action
@@ -806,6 +814,7 @@ flows:
           ro: Nu am deschis nicio eșalonare.
   - name: ContactDetails
     intent: update_contact
+    description: Changes the e-mail address or phone number
     steps:
       - name: Start
         type: Action
@@ -891,6 +900,7 @@ flows:
           ro: Pe acestea le avem deja.
   - name: MovingHouse
     intent: move_house
+    description: Moves the supply to a new address
     steps:
       - name: Start
         type: Action
@@ -965,6 +975,7 @@ flows:
         next: AskReading
   - name: Complaints
     intent: complain
+    description: Files a complaint
     steps:
       - name: AskTopic
         type: Choice
@@ -1007,6 +1018,7 @@ flows:
           ro: Răspundem la reclamația [[Ticket]].Number în @days zile.
   - name: Language
     intent: change_language
+    description: Switches between English and Romanian
     steps:
       - name: AskLanguage
         type: Choice
@@ -1024,6 +1036,7 @@ flows:
           ro: Continuăm în română.
   - name: TalkToPerson
     intent: talk_to_person
+    description: Hands the conversation to a person
     steps:
       - name: CheckChannel
         type: Action
@@ -1044,6 +1057,7 @@ flows:
         postActions: [ConnectToHelpdeskAgent]
   - name: Goodbye
     intent: goodbye
+    description: Asks for a rating, and ends the conversation
     steps:
       - name: AskRating
         type: Prompt

@@ -125,6 +125,9 @@ export function druidDialect(current: () => Reading): Dialect {
   return {
     collections: true,
     copies: true,
+    get languages() {
+      return current().slots.languages;
+    },
     token: (text, offset, operand) => (operand || text[offset] === '@' ? tokenLength(text, offset) : 0),
     resolve(path, use, at) {
       const reading = current();

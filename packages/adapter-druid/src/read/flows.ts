@@ -12,8 +12,7 @@ import { nodeOf } from './entities.ts';
 import { noteError } from './links.ts';
 import { type Reading, report, reportUnknown } from './reading.ts';
 import { readSteps } from './steps.ts';
-
-const SPECIAL_FLOWS = ['welcomeFlow', 'intentNotRecognizedFlow', 'exceptionFlow'];
+import { SPECIAL_FLOWS } from './trigger-flow.ts';
 
 function reportTwice(reading: Reading, what: string, name: DocumentNode): void {
   report(reading, 'duplicate-name', name.at, `There are two ${what} called \`${name.text}\`.`, 'Rename one.');

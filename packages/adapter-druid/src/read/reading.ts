@@ -33,6 +33,8 @@ export interface Reading {
   hasIntents: boolean;
   actions: Map<string, Action>;
   flows: Map<string, DocumentNode>;
+  /** The flows that trigger each flow; under no name, those that trigger one by its id. Made when first needed. */
+  callers?: Map<string | undefined, Set<string>>;
   extras: Extra[];
   /** Whether the file holds this word anywhere. Engine state that nothing reads is not modelled. */
   mentions(word: string): boolean;

@@ -26,6 +26,8 @@ import type { Entity } from './entities.ts';
 
 const SYSTEM_GROUP = /^(Intent\.Match|ChatUser\.DetectedLanguage|ConversationInfo\.(Current|Previous)Flow)$/;
 
+const FLOW_TRACKING = /^ConversationInfo\.\w+Flow\.Flow(Id|Name)$/;
+
 const plain = (text: string): string => text.replace(/[^A-Za-z0-9]/g, '').toLowerCase();
 
 /** The conversation context: Druid declares no variables, so each is declared here when it is first named. */
@@ -133,7 +135,7 @@ export class Slots {
       const more: Partial<Variable> = { at, coerces: true, builtIn: true };
 
       if (SYSTEM_ROLES[path]) more.role = SYSTEM_ROLES[path];
-      else more.writers = ['bot', 'host'];
+      else if (!FLOW_TRACKING.test(path)) more.writers = ['bot', 'host'];
       if (path === 'Intent.Match.FlowName')
         Object.assign(more, { lifetime: 'turn', ...assuming('match-is-this-turn') });
       if (added?.sensitive || SECRET_SYSTEM_FIELDS.test(path)) more.sensitive = true;

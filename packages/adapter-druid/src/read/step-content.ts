@@ -1,4 +1,4 @@
-import { type Action, type DocumentNode, type Expression, literal, type Statement } from '@botferry/core';
+import type { Action, DocumentNode, Expression, Statement } from '@botferry/core';
 import { assuming } from '../assumptions.ts';
 import type { StepType } from '../document.ts';
 import { type HandlerReader, readAgent } from './agent.ts';
@@ -8,7 +8,7 @@ import { bareName } from './entities.ts';
 import { fieldsOfSlot, inputsFrom } from './integrations.ts';
 import { readMessage, textNode } from './messages.ts';
 import { readQuestion } from './question.ts';
-import { codeOf, type Reading, reportUnknown } from './reading.ts';
+import type { Reading } from './reading.ts';
 import { ITEM, type Repeater, readRepeater } from './repeater.ts';
 
 /** The `target` of the action that a Backchannel Event or UiPath step stands for starts with this. */
@@ -65,31 +65,6 @@ function callOutside(reading: Reading, step: DocumentNode, type: StepType): Stat
     inputs: slot ? inputsFrom(reading, slot, action.inputs, at) : [],
     then: [],
   };
-}
-
-/** Trigger Flow names its flow, or reads a flow's id from its input mapping. */
-export function readTriggerFlow(reading: Reading, step: DocumentNode): Statement[] {
-  const [subflow, mapping] = [step.get('subflow'), step.get('inputMapping')];
-  if (subflow.exists || !mapping.exists) {
-    const flow = subflow.text ?? '';
-    if (reading.flows.has(flow)) return [{ kind: 'goto', flow, at: subflow.at }];
-    return [reportUnknown(reading, 'flow', subflow, reading.flows.keys())];
-  }
-  const { at } = mapping;
-  const id = reading.lifter.expression(codeOf(mapping));
-  const branches = [...reading.flows].map(([flow, node]) => {
-    const right = literal(node.get('id').text ?? flow);
-    const test: Expression = {
-      kind: 'equality',
-      operator: '==',
-      left: structuredClone(id),
-      right,
-      rule: 'identical',
-    };
-    return { at, implied: true, when: test, then: [{ kind: 'goto', flow, at, implied: true } as const] };
-  });
-  const otherwise: Statement[] = [{ kind: 'fail', at, message: literal('No flow has that id.') }];
-  return [{ kind: 'if', at, branches, otherwise, ...assuming('previous-flow-restarts') }];
 }
 
 export interface ContentHooks {

@@ -20,7 +20,8 @@ import { nodeOf } from './entities.ts';
 import { goToStep, noteError, passErrorOn, readLinks, resetError, type Scope } from './links.ts';
 import { readMessage } from './messages.ts';
 import { type Reading, type StepPart, when } from './reading.ts';
-import { messageNode, readContent, readTriggerFlow, stepTypeOf } from './step-content.ts';
+import { messageNode, readContent, stepTypeOf } from './step-content.ts';
+import { readTriggerFlow } from './trigger-flow.ts';
 
 /** Fields of a step that the model has no place for, and how a report names them. */
 const KEPT_FIELDS = {

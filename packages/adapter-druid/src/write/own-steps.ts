@@ -153,7 +153,7 @@ function writeOwnStep(
   if (exception) step.handler = goesOn ? true : printLinks(writing, afterError);
   const links = goesOn ? afterError : (fields.get('links') ?? []);
   const [first] = links;
-  if (first?.kind === 'goto') step.subflow = first.flow;
+  if (first?.kind === 'goto' && !first.assumes) step.subflow = first.flow;
   if (type === 'Trigger Flow') step.links = [];
   else step.links = first ? printLinks(writing, links) : below ? [{ to: below.name }] : [];
   return step;
