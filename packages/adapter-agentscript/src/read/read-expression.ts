@@ -3,12 +3,10 @@ import {
   builtIn,
   conditional,
   type Expression,
-  type Json,
   literal,
   member,
   type Node,
   PYTHON_PRINT,
-  put,
   template,
   truthy,
   type Variable,
@@ -18,7 +16,8 @@ import { lostParentheses } from '../syntax/lost-parentheses.ts';
 import { printTerm } from '../syntax/print-term.ts';
 import { type ComparisonOperator, isComparison, type Term, type TermOf, type Text } from '../syntax/tree.ts';
 import { type Assumption, ENGINE_SYNTAX } from '../vocabulary.ts';
-import { markMentions, positionOf, readAsMeant, report, type Scope } from './reading.ts';
+import { constantOf } from './constant-of.ts';
+import { markMentions, miscompiled, positionOf, readAsMeant, report, type Scope } from './reading.ts';
 import {
   findSetting,
   findSystemVariable,
@@ -27,44 +26,8 @@ import {
   reportUndeclared,
 } from './references.ts';
 
-const FOREIGN_WORDS = new Map<string, boolean | null>([
-  ['true', true],
-  ['false', false],
-  ['null', null],
-  ['none', null],
-]);
-
-export function assume(node: Node, name: Assumption): void {
+function assume(node: Node, name: Assumption): void {
   if (!node.assumes?.includes(name)) node.assumes = [...(node.assumes ?? []), name];
-}
-
-/** The value of a term that is made of literals alone. */
-export function constantOf(term: Term): Json | undefined {
-  switch (term.kind) {
-    case 'literal':
-      return term.value;
-    case 'word':
-      return FOREIGN_WORDS.get(term.name.toLowerCase());
-    case 'unary': {
-      const value = term.operator === '-' ? constantOf(term.operand) : undefined;
-      return typeof value === 'number' ? 0 - value : undefined;
-    }
-    case 'list': {
-      const items = term.items.map(constantOf);
-      return items.includes(undefined) ? undefined : (items as Json[]);
-    }
-    case 'dict': {
-      const record: { [key: string]: Json } = {};
-      for (const [key, entry] of term.entries) {
-        const value = constantOf(entry);
-        if (value === undefined) return undefined;
-        put(record, key, value);
-      }
-      return record;
-    }
-    default:
-      return undefined;
-  }
 }
 
 export function readCondition(scope: Scope, term: Term, owner: Node): Expression {
@@ -77,11 +40,10 @@ export function readExpression(scope: Scope, term: Term, owner: Node): Expressio
   const read = (inner: Term): Expression => readExpression(scope, inner, owner);
   const lost = lostParentheses(term);
   if (lost) {
-    const message =
-      "Salesforce's compiler loses these parentheses without a word, and so changes the meaning.";
+    const effect = 'loses these parentheses without a word, and so changes the meaning.';
     const remedy =
       'Store the inner value in a variable first, or reword the expression so that it needs none.';
-    report(reading, 'warning', 'miscompiled-parentheses', lost, message, remedy);
+    miscompiled(reading, 'parentheses', lost, effect, remedy);
   }
   switch (term.kind) {
     case 'literal':
@@ -151,8 +113,8 @@ function checkQuoted({ reading }: Scope, term: Term, text: string): void {
     const message = 'Quoted text never interpolates, so `{!…}` stays as it is written.';
     report(reading, 'warning', 'quoted-interpolation', term, message, 'Join the parts with `+`.');
   } else {
-    const message = "Salesforce's compiler turns `@variables.` into `state.`, even inside quotes.";
-    report(reading, 'warning', 'miscompiled-text', term, message, 'Write `"@" + "variables.name"`.');
+    const effect = 'turns `@variables.` into `state.`, even inside quotes.';
+    miscompiled(reading, 'text', term, effect, 'Write `"@" + "variables.name"`.');
   }
 }
 

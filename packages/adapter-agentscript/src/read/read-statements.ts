@@ -13,7 +13,17 @@ import {
 import { setOwn } from '../own.ts';
 import type { Binding, Line, Term } from '../syntax/tree.ts';
 import { readCondition, readExpression, readText } from './read-expression.ts';
-import { carry, misplaced, placed, positionOf, readAsMeant, report, type Scope, settle } from './reading.ts';
+import {
+  carry,
+  miscompiled,
+  misplaced,
+  placed,
+  positionOf,
+  readAsMeant,
+  report,
+  type Scope,
+  settle,
+} from './reading.ts';
 import { findAction, findSubagent, namespaceOf, reportUndeclared } from './references.ts';
 
 /** Where a block of statements stands, which decides what it may hold. */
@@ -43,16 +53,8 @@ export function readStatements(scope: Scope, lines: Line[], setting: Setting): S
       content.kind !== 'else' &&
       content.kind !== 'else if'
     ) {
-      const message =
-        "Salesforce's compiler drops all but `with` and `set` beneath `run`. It is read as meant.";
-      report(
-        reading,
-        'warning',
-        'miscompiled-statement',
-        line,
-        message,
-        'Store the outputs, and move it out to the left.',
-      );
+      const effect = 'drops all but `with` and `set` beneath `run`. It is read as meant.';
+      miscompiled(reading, 'statement', line, effect, 'Store the outputs, and move it out to the left.');
     }
     if (content.kind === 'if' || (content.kind === 'else if' && open)) {
       if (!open || content.kind === 'if') {

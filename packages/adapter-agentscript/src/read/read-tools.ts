@@ -20,6 +20,7 @@ import {
   fieldsOf,
   findField,
   keep,
+  miscompiled,
   misplaced,
   placed,
   positionOf,
@@ -87,8 +88,8 @@ function addGuard(scope: Scope, tool: Tool, line: Line, term: Term): void {
     : when;
   tool.guard = guard;
   if (!earlier) return;
-  const message = "Salesforce's compiler keeps only the last `available when`. Here all of them must hold.";
-  report(reading, 'warning', 'miscompiled-guard', line, message, 'Write one line, with `and`.');
+  const effect = 'keeps only the last `available when`. Here all of them must hold.';
+  miscompiled(reading, 'guard', line, effect, 'Write one line, with `and`.');
 }
 
 /** Fills in what the tool does, and returns the description that it has if it gives none. */
@@ -100,10 +101,9 @@ function readBody(scope: Scope, tool: Tool, field: Field, lines: Line[]): string
   const utility = namespace === 'utils' ? target?.name : undefined;
   const only = (statement: Statement, ignored: Line[]): void => {
     tool.body.push(statement);
-    const message =
-      "Salesforce's compiler drops what stands beneath a tool of this kind, and so does Botferry.";
+    const effect = 'drops what stands beneath a tool of this kind, and so does Botferry.';
     for (const line of ignored)
-      report(reading, 'warning', 'miscompiled-statement', line, message, 'Move it to where the tool leads.');
+      miscompiled(reading, 'statement', line, effect, 'Move it to where the tool leads.');
   };
   const action =
     target &&
@@ -199,27 +199,11 @@ function checkCallback(reading: Reading, lines: Line[]): void {
   for (const line of lines) {
     const { kind } = line.content;
     if (kind === 'transition') {
-      const message =
-        "Salesforce's compiler drops a `transition` directly beneath a tool. It is read as meant.";
-      report(
-        reading,
-        'warning',
-        'miscompiled-statement',
-        line,
-        message,
-        'Set a flag, and put the transition under an `if`.',
-      );
+      const effect = 'drops a `transition` directly beneath a tool. It is read as meant.';
+      miscompiled(reading, 'statement', line, effect, 'Set a flag, and put the transition under an `if`.');
     } else if (kind === 'set' && afterStep) {
-      const message =
-        "Salesforce's compiler runs this `set` before the `run` or `if` above it. It is read in the written order.";
-      report(
-        reading,
-        'warning',
-        'miscompiled-statement',
-        line,
-        message,
-        'Move it up, or put it under an `if`.',
-      );
+      const effect = 'runs this `set` before the `run` or `if` above it. It is read in the written order.';
+      miscompiled(reading, 'statement', line, effect, 'Move it up, or put it under an `if`.');
     }
     afterStep ||= kind === 'run' || kind === 'if';
   }

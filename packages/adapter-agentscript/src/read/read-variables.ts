@@ -2,10 +2,11 @@ import { declare, type Json, literal, type Node, type Type, type Variable } from
 import { setOwn } from '../own.ts';
 import type { Declaration, Field, Term } from '../syntax/tree.ts';
 import { CORRUPTED_IN_DEFAULT, KIND_OF_TYPE, LINKED_SOURCES, typeName } from '../vocabulary.ts';
-import { constantOf } from './read-expression.ts';
+import { constantOf } from './constant-of.ts';
 import {
   addUnique,
   fieldValue,
+  miscompiled,
   placed,
   type Reading,
   readAsMeant,
@@ -112,8 +113,8 @@ function readSource(reading: Reading, variable: Variable, property: Field, linke
 function readDefault(reading: Reading, variable: Variable, term: Term): void {
   if (term.kind === 'invalid') return;
   const value = constantOf(term);
-  const warn = (message: string, remedy: string): void =>
-    report(reading, 'warning', 'miscompiled-default', term, `Salesforce's compiler ${message}`, remedy);
+  const warn = (effect: string, remedy: string): void =>
+    miscompiled(reading, 'default', term, effect, remedy);
   // With no default in the compiled agent, the variable starts as None there, and so it does here.
   if (value === undefined || term.kind === 'word') {
     warn(

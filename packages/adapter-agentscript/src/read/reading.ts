@@ -104,6 +104,17 @@ export function readAsMeant(reading: Reading, place: Place, cause: string, remed
   report(reading, 'warning', 'does-not-compile', place, message, remedy);
 }
 
+/** For what Salesforce's compiler accepts and gets wrong. `effect` says what it does. */
+export function miscompiled(
+  reading: Reading,
+  what: 'parentheses' | 'text' | 'guard' | 'statement' | 'default',
+  place: Place,
+  effect: string,
+  remedy: string,
+): void {
+  report(reading, 'warning', `miscompiled-${what}`, place, `Salesforce's compiler ${effect}`, remedy);
+}
+
 /** Only a warning, since Salesforce's compiler passes over many such lines in silence. */
 export function misplaced(reading: Reading, line: Line, remedy: string): void {
   if (line.faulty) return;
@@ -130,7 +141,7 @@ export function placed<Made extends Node>(reading: Reading, line: Line, node: Ma
 }
 
 /** A line and all beneath it, as written but moved to the left margin. */
-export function rawText(reading: Reading, line: Line): string {
+function rawText(reading: Reading, line: Line): string {
   const text = reading.source.slice(line.start, line.end);
   if (!text.includes('\n')) return text.trim();
   const rows = text.split('\n').map((row) => ({

@@ -3,7 +3,7 @@ import { parseText } from './parse-text.ts';
 import { Scanner } from './scanner.ts';
 import type { Binding, Content, Declaration, Line, Script, Term, Text } from './tree.ts';
 
-export const MAX_BLOCK_DEPTH = 100;
+const MAX_BLOCK_DEPTH = 100;
 
 /**
  * Parses Agent Script into a tree of lines, in one pass. It knows no block by name, so unknown ones parse too.

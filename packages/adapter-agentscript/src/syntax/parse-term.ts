@@ -2,7 +2,7 @@ import type { Scanner } from './scanner.ts';
 import type { BinaryOperator, Term } from './tree.ts';
 
 /** How deep an expression's tree may be. Each operator of a chain counts, since it deepens the tree too. */
-export const MAX_TERM_DEPTH = 500;
+const MAX_TERM_DEPTH = 500;
 
 /** Binding strength, loosest first. The printer uses the same ladder. */
 export const Level = {
