@@ -2,7 +2,7 @@ import type { Detected, SourceFile } from '@botferry/core';
 
 /** What only Agent Script has, for pasted text that has no telling name. */
 const FRAGMENT =
-  /^\ufeff?[ \t]*(\w+:[ \t]*(mutable|linked) |(start_agent|subagent) \w+:|(set|if) @(system_)?variables\.|run @actions?\.)/m;
+  /^\ufeff?[ \t]*(\w+:[ \t]*(mutable|linked) |(start_agent|subagent) \w+:|(set|if) @(system_)?variables\.|(run|\w+:) @(actions?|utils)\.|\|.*\{! *@variables\.)/m;
 
 const PUBLISHED = /(^|\/)genAiPlannerBundles\//;
 

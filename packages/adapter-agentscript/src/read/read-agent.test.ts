@@ -181,6 +181,14 @@ describe("the vendor's own forms", () => {
   });
 });
 
+it('guesses the types of what a fragment does not declare', () => {
+  const { bot } = read(
+    'if @variables.ok and @variables.n > 2:\n  run @actions.find\n    with size = @variables.n\n  | {!@variables.who}',
+  );
+  expect(bot?.variables.map(({ type }) => type.kind)).toEqual(['boolean', 'number', 'text']);
+  expect(bot?.actions[0]?.inputs).toMatchObject([{ name: 'size', type: { kind: 'number' } }]);
+});
+
 describe('bad input', () => {
   it('suggests the name that was meant', () => {
     expect(

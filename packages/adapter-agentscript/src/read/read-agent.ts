@@ -3,6 +3,7 @@ import { ownOf, setOwn } from '../own.ts';
 import { parseScript } from '../syntax/parse-script.ts';
 import { type Field, isField, type Line } from '../syntax/tree.ts';
 import { isFragment, wrapFragment } from './fragment.ts';
+import { guessTypes } from './guess-types.ts';
 import { readActions, readConnected } from './read-actions.ts';
 import { readConfig, readLanguage, readSystem, staysInSubagent } from './read-settings.ts';
 import { readSubagent, stayIn } from './read-subagent.ts';
@@ -28,6 +29,7 @@ export function readAgent({ path, text }: SourceFile): ReadResult {
   const reading = startReading(path, script, isFragment(script.lines));
   const { bot, findings } = reading;
   readBlocks(reading, fieldsOf(reading, reading.fragment ? wrapFragment(script.lines) : script.lines));
+  if (reading.fragment) guessTypes(bot);
   if (script.comments.length > 0) setOwn(bot, 'footer', script.comments);
   findings.sort((one, other) => one.line - other.line || one.column - other.column);
   if (bot.variables.length + bot.flows.length + bot.actions.length > 0 || bot.instructions)
