@@ -44,6 +44,7 @@ export function liftGreeting(bot: Bot, shop: Workshop): LiftedGreeting {
   const rest = body.filter((node) => !isWelcome(node));
   const kept = greets && !hasKind(rest, 'say') ? body.filter(isWelcome) : [];
   const moved = kept.length > 0 ? rest : body;
+  if (greets && moved.length === 0 && kept.length > 0) return { bot, opening: [] };
 
   const flows = bot.flows.flatMap((flow) =>
     flow !== greeting ? flow : kept.length > 0 ? { ...flow, body: kept } : [],

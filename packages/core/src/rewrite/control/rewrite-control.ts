@@ -50,8 +50,8 @@ function toSteps(bot: Bot, shop: Workshop): Bot {
 }
 
 function reshape(original: Bot, shop: Workshop): Bot {
-  if (isOwnTurns(original, shop)) return tidyTurns(original, shop);
   const { bot, opening } = liftGreeting(original, shop);
+  if (isOwnTurns(bot, shop)) return tidyTurns(withOpening(bot, opening, shop), shop);
   if (shop.control.style === 'turns') return toTurns(bot, opening, shop);
   if (shop.control.style === 'stages') return toStages(bot, opening, shop);
   const linked = lowerJumpsIntoFlows(withOpening(bot, opening, shop), shop);

@@ -2,6 +2,7 @@
 
 /** Opens the prompt of a converse that only relays the text below it. */
 export const RELAY = 'Send exactly this, word for word, and add nothing. If it is empty, send nothing:';
+export const SAY_NOTHING = 'There is nothing to say here, so send no message.';
 /** Opens the prompt of a converse that only classifies the message. */
 export const CLASSIFY =
   "Choose the one option that matches the user's latest message. If none does, choose none. Do not reply.";
@@ -36,7 +37,9 @@ export function intentReason(intent: string, description: string | undefined): s
 
 /** Whether a prompt is wholly the conversion's own. */
 export function isOwnPrompt(text: string): boolean {
-  return [RELAY, CLASSIFY, MOVE_ON, NEXT, OFFER, STORE_MESSAGE].some((opening) => text.startsWith(opening));
+  return [RELAY, SAY_NOTHING, CLASSIFY, MOVE_ON, NEXT, OFFER, STORE_MESSAGE].some((opening) =>
+    text.startsWith(opening),
+  );
 }
 
 export const OBEDIENT_MODEL = 'obedient-model';

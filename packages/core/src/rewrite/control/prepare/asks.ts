@@ -1,12 +1,11 @@
 import type { Bot } from '../../../model/bot.ts';
-import { BLANK_PRINT, builtIn, declare, literal, not, pathOf, template } from '../../../model/build.ts';
+import { builtIn, declare, literal, not, pathOf } from '../../../model/build.ts';
 import type { Expression } from '../../../model/expression.ts';
 import type { Type } from '../../../model/node.ts';
 import type { Ask, Statement } from '../../../model/statement.ts';
 import { visitBotStatements, visitStatements } from '../../../model/walk-statement.ts';
 import { recognitionOf } from '../../../runtime/compile-ask.ts';
 import type { AskFeature } from '../control-profile.ts';
-import { fixedText } from '../introduced.ts';
 import {
   absorbing,
   bookkeeping,
@@ -23,6 +22,7 @@ import {
 } from '../statements.ts';
 import { OBEDIENT_MODEL } from '../wording.ts';
 import { TEXT, UNKNOWN, type Workshop } from '../workshop.ts';
+import { fixedCaptions, listed, spellOutChoices } from './choices.ts';
 import type { Router } from './router.ts';
 
 const FEATURES: AskFeature[] = [
@@ -45,31 +45,6 @@ function isNative(node: Ask, { control: { ask } }: Workshop, router: Router): bo
   return FEATURES.every((feature) => !has(node, feature) || ask.features.includes(feature));
 }
 
-function listed(choices: Expression): string | Expression {
-  const captions = choices.kind === 'list' ? choices.items.map(fixedText) : [undefined];
-  return captions.includes(undefined) ? builtIn('join', choices, literal(', ')) : captions.join(', ');
-}
-
-function withListedChoices(node: Ask): Ask {
-  const question = node.question ? [node.question, '\n'] : [];
-  return node.choices
-    ? { ...node, question: template([...question, listed(node.choices)], BLANK_PRINT) }
-    : node;
-}
-
-/** Without buttons, the user still has to see what can be chosen. */
-function spellOutChoices(node: Ask, { context }: Workshop): Ask {
-  const source = context.sourceNode(node.id ?? '') as Ask | undefined;
-  context.lose(node, {
-    status: 'approximate',
-    code: 'choices-as-text',
-    message: `${context.title} has no step that offers choices, so they are listed below the question.`,
-    remedy: "Replace the list by the channel's buttons if you want them.",
-    patch: { kind: 'substitute', statements: [withListedChoices(source?.kind === 'ask' ? source : node)] },
-  });
-  return withListedChoices(node);
-}
-
 function answerType({ expects, recognize }: Ask): Type {
   if (recognize) return UNKNOWN;
   return expects === 'choice' ? TEXT : { kind: expects };
@@ -87,6 +62,19 @@ function holder(shop: Workshop, site: Site, wish: string, type: Type, descriptio
     return shop.add(declare(`${site.name}_${wish}`, type, { description, sensitive: true }));
   if (type.kind === 'unknown') return shop.declare(`${site.name}_answer`, type, description);
   return shop.shared(wish, type, description);
+}
+
+/** Where recognising takes a helper, fixed captions go through a variable, so that one helper serves every question. */
+function recognising(node: Ask, store: (reading: Expression) => Statement, shop: Workshop): Statement[] {
+  const helped =
+    shop.context.profile.compute.functions === 'helpers' && node.expects === 'choice' && !node.recognize;
+  const captions = helped && node.choices && fixedCaptions(node.choices, '|');
+  if (!captions) return [store(recognitionOf(node))];
+  const holder = shop.shared('captions', TEXT, 'The choices that the answer is matched against');
+  return [
+    set(holder, captions),
+    store(recognitionOf({ ...node, choices: builtIn('split', holder, literal('|')) })),
+  ];
 }
 
 function lowerAsk(node: Ask, site: Site, shop: Workshop, router: Router): Statement[] {
@@ -107,7 +95,7 @@ function lowerAsk(node: Ask, site: Site, shop: Workshop, router: Router): Statem
   // On a relayed target, a prompt outside a converse is for the model that relays the turn.
   const offer: Statement[] =
     shop.relayed && node.choices && !node.recognize
-      ? [{ ...IMPLIED, kind: 'prompt', text: template([listed(node.choices)], BLANK_PRINT) }]
+      ? [{ ...IMPLIED, kind: 'prompt', text: listed(node.choices) }]
       : [];
 
   const repeats = asksForText && !node.retry && !node.invalid;
@@ -127,7 +115,9 @@ function lowerAsk(node: Ask, site: Site, shop: Workshop, router: Router): Statem
   if (takesAnything && !node.valid) return [...opening, ...store];
 
   const unrecognised = forms.isAbsent(answer);
-  const recognise = takesAnything ? [] : [set(answer, seeing(message, recognitionOf(node)))];
+  const recognise = takesAnything
+    ? []
+    : recognising(node, (reading) => set(answer, seeing(message, reading)), shop);
   if (!takesAnything && node.switchesIntent && router.intents.length > 0)
     recognise.push(when(unrecognised, [router.call()]));
 

@@ -1,3 +1,4 @@
+import { type Inference, inferTypes } from '../../../analysis/infer.ts';
 import type { Bot, FailurePolicy } from '../../../model/bot.ts';
 import { declare } from '../../../model/build.ts';
 import type { Expression } from '../../../model/expression.ts';
@@ -15,6 +16,7 @@ import {
   when,
 } from '../statements.ts';
 import { BOOLEAN, remembered, TEXT, type Workshop } from '../workshop.ts';
+import { catchingWithin } from './catching.ts';
 import { flowGraph, reachable } from './flow-graph.ts';
 import { restarter } from './router.ts';
 
@@ -58,8 +60,13 @@ function catchEverywhere(bot: Bot, name: string, shop: Workshop): Bot {
     ...[...holders].map(([key, holder]) => set(holder, forms.member(ERROR, key))),
     ...start(gate ?? target),
   ];
+  let inferred: Inference | undefined;
+  const inference = (): Inference => {
+    inferred ??= inferTypes(reading);
+    return inferred;
+  };
   const wrapped = mapFlows(reading, (flow) =>
-    alone && flow.name === name ? flow.body : [{ ...IMPLIED, kind: 'try', body: flow.body, handler }],
+    alone && flow.name === name ? flow.body : catchingWithin(flow.body, handler, inference, shop),
   );
   return gate ? { ...wrapped, flows: [...wrapped.flows, gate] } : wrapped;
 }

@@ -19,6 +19,7 @@ import { unscopeActions } from './actions.ts';
 import { lowerAsks } from './asks.ts';
 import { lowerCallVariables, lowerResults } from './call-values.ts';
 import { lowerCalls } from './calls.ts';
+import { dropTriesAroundCalls } from './catching.ts';
 import { lowerConverses } from './converses.ts';
 import { lowerEndings } from './endings.ts';
 import { lowerFailure } from './failure.ts';
@@ -90,6 +91,7 @@ function passesFor(bot: Bot, shop: Workshop): Pass[] {
   const passes: (Pass | false)[] = [
     unscopeActions,
     dropEvents,
+    !control.calls && dropTriesAroundCalls,
     nameRestarts,
     dropStrayPrompts,
     labelMainFlow,

@@ -78,13 +78,14 @@ export function storeArguments(tool: Tool, box: Toolbox): Equipped {
   const { shop } = box;
   // Where the model stores without a tool, it could get past the guard. So it fills a stand-in, which the body copies.
   const detours = shop.control.style === 'stages' && tool.guard !== undefined;
-  const [copies, clears]: [Statement[], Statement[]] = [[], []];
+  const [seeds, copies, clears]: [Statement[], Statement[], Statement[]] = [[], [], []];
   const parameters = tool.parameters.map((parameter): Parameter => {
     if (parameter.into !== undefined && !detours) return parameter;
     const holder = variable(holderFor(tool, parameter, box));
-    if (!parameter.required) clears.push(clear(holder));
-    if (parameter.into !== undefined)
-      copies.push(when(shop.forms.isPresent(holder), [set(variable(parameter.into), holder)]));
+    if (parameter.into !== undefined) {
+      seeds.push(set(holder, variable(parameter.into)));
+      copies.push(set(variable(parameter.into), holder));
+    } else if (!parameter.required) clears.push(clear(holder));
     return { ...parameter, into: holder.name };
   });
   const fields = parameters.map(({ name, into = '' }) => ({ name, value: variable(into) }));
@@ -92,7 +93,7 @@ export function storeArguments(tool: Tool, box: Toolbox): Equipped {
   const reading = replaceGiven(tool.body, 'arguments', (key) =>
     key === undefined ? { kind: 'record', fields } : (byName.get(key) ?? literal(null)),
   );
-  return { tool: { ...tool, parameters, body: [...copies, ...reading] }, before: clears, prepare: [] };
+  return { tool: { ...tool, parameters, body: [...copies, ...reading] }, before: clears, prepare: seeds };
 }
 
 /** An argument that the model leaves out next time must not be taken from this time. */
@@ -139,6 +140,7 @@ export function testGuard(original: Tool, equipped: Equipped, box: Toolbox): Equ
     tool: { ...tool, body },
     before: equipped.before,
     prepare: [
+      ...equipped.prepare,
       set(flag, guard.when, bookkeeping(guard)),
       when(not(flag), [forbid]),
       ...copies.map(({ own, copy }) => set(copy, own)),

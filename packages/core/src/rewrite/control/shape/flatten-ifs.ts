@@ -143,7 +143,7 @@ function guardedChain(node: If, { tests }: Guard, shop: Workshop): If {
 }
 
 /** Stores whether a branch holds. A test of truth yields its operand on some platforms, so that one stays a test. */
-function decideFlag(flag: Expression, arm: Branch, node: Node): Statement {
+export function decideFlag(flag: Expression, arm: Branch, node: Node): Statement {
   const yieldsBoolean = !someExpression(arm.when, ({ kind }) => kind === 'truthy');
   if (yieldsBoolean) return set(flag, arm.when, { ...bookkeeping(node), ...bookkeeping(arm) });
   const branches = [{ ...arm, then: [setTo(flag, true)] }];

@@ -2,10 +2,24 @@ import type { Expression } from '../../../model/expression.ts';
 import type { If, Statement } from '../../../model/statement.ts';
 import { hasKind, setTo, when } from '../statements.ts';
 import type { Workshop } from '../workshop.ts';
-import { flagAt } from './flatten-ifs.ts';
+import { decideFlag, flagAt } from './flatten-ifs.ts';
 
 /** Code decides the branch, and the calls of a branch then run under its flag. */
 function splitIf(node: If, guard: Expression | undefined, used: number, shop: Workshop): Statement[] {
+  const [only] = node.branches;
+  const opensWithCall = only && hasKind(only.then.slice(0, 1), 'call');
+  if (opensWithCall && node.branches.length === 1 && !node.otherwise?.length) {
+    const ready =
+      !guard && only.when.kind === 'variable' && only.then.length === 1 && only.then[0]?.kind === 'call';
+    if (ready) return [node];
+    const flag = flagAt(used, shop);
+    const decide = decideFlag(
+      flag,
+      { ...only, when: guard ? shop.forms.and(guard, only.when) : only.when },
+      node,
+    );
+    return [decide, ...guardCalls(only.then, shop, flag, used + 1)];
+  }
   const deferred: { flag: Expression; body: Statement[] }[] = [];
   const decide = (body: Statement[]): Statement[] => {
     const cut = body.findIndex((inner) => hasKind([inner], 'call'));

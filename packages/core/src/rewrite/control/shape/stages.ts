@@ -111,7 +111,7 @@ function writeRegion(region: Region, writer: Writer): Flow {
     ...(rests ? [] : [promptLine(shop, MOVE_ON)]),
     ...(routes ? [promptLine(shop, `${NEXT} `, flag())] : []),
     ...(rests && message ? [promptLine(shop, STORE_MESSAGE)] : []),
-    ...(rests ? graph.relayPrompt() : []),
+    ...(rests ? graph.relayPrompt(entry) : []),
   ];
   const converse = introducedConverse(
     shop,

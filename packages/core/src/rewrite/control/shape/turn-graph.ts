@@ -3,9 +3,10 @@
  * A wait notes where to resume and ends the turn. A message is appended to the reply, which the model relays.
  */
 
+import { accessOf } from '../../../analysis/access.ts';
 import type { Bot, Flow } from '../../../model/bot.ts';
 import { literal } from '../../../model/build.ts';
-import type { Expression } from '../../../model/expression.ts';
+import type { Expression, VariableRead } from '../../../model/expression.ts';
 import type { Node } from '../../../model/node.ts';
 import type { Converse, Statement, Tool } from '../../../model/statement.ts';
 import { mapStatements, visitStatements } from '../../../model/walk-statement.ts';
@@ -14,7 +15,7 @@ import { fixedText, introducedConverse, isIntroduced, promptLine } from '../intr
 import { reachable } from '../prepare/flow-graph.ts';
 import { masked } from '../prompts.ts';
 import { blocksOf, bookkeeping, hasKind, isCode, newFlow, RETURN, set, setTo } from '../statements.ts';
-import { OBEDIENT_MODEL, OFFER, RELAY } from '../wording.ts';
+import { OBEDIENT_MODEL, OFFER, RELAY, SAY_NOTHING } from '../wording.ts';
 import { TEXT, type Workshop } from '../workshop.ts';
 import { buildGraph } from './build-graph.ts';
 import { addDispatch, answering, type Resumption } from './dispatch.ts';
@@ -36,8 +37,8 @@ export interface TurnGraph {
   speaking: Set<Block>;
   /** The wait at which a block ends the turn. */
   waits: Map<Block, Resumption>;
-  /** The lines that have the model relay the reply. */
-  relayPrompt(): Statement[];
+  /** The lines that have the model relay the reply. Choices are mentioned unless `code`, which precedes them, shows none. */
+  relayPrompt(code?: Statement[]): Statement[];
   /** Jumps and labels that leave no statement of their own. */
   folded: Node[];
 }
@@ -75,7 +76,7 @@ function resumeAt(shop: Workshop): Expression {
 
 interface Speech {
   reply?: Expression;
-  options?: Expression;
+  options?: VariableRead;
 }
 
 function appendSpeech(code: Statement[], speech: Speech, shop: Workshop): Statement[] {
@@ -86,10 +87,10 @@ function appendSpeech(code: Statement[], speech: Speech, shop: Workshop): Statem
   return mapStatements(code, (node) => {
     if (node.kind === 'prompt') {
       speech.options ??= shop.declare('options', TEXT, "The choices of this turn's question", '');
-      const [fixed, parts] = [fixedText(node.text), partsOf(node.text)];
+      const fixed = fixedText(node.text);
       return set(
         speech.options,
-        fixed === undefined ? shop.forms.join(parts) : literal(fixed),
+        fixed === undefined ? shop.forms.join(partsOf(node.text)) : literal(fixed),
         bookkeeping(node),
       );
     }
@@ -118,7 +119,7 @@ function relayBeforeConverses(
       if (!isAuthoredConverse(to)) return to;
       if (!relays.has(to)) {
         const after: Block = { flow: to.flow, code: emptied, exit: { kind: 'jump', to } };
-        const statement = introducedConverse(shop, graph.relayPrompt());
+        const statement = introducedConverse(shop, graph.relayPrompt([]));
         const relay: Block = {
           flow: to.flow,
           code: [],
@@ -206,10 +207,13 @@ export function buildTurnGraph(
     speaking: new Set(),
     waits,
     folded: [...folded, ...flows],
-    relayPrompt: () => [
-      ...(speech.options ? [promptLine(shop, `${OFFER} `, speech.options)] : []),
-      promptLine(shop, RELAY),
-      ...(speech.reply ? [promptLine(shop, speech.reply)] : []),
+    relayPrompt: (code) => [
+      ...(speech.options && (!code || accessOf(code).writes.has(speech.options.name))
+        ? [promptLine(shop, `${OFFER} `, speech.options)]
+        : []),
+      ...(speech.reply
+        ? [promptLine(shop, RELAY), promptLine(shop, speech.reply)]
+        : [promptLine(shop, SAY_NOTHING)]),
     ],
   };
   relayBeforeConverses(graph, speakers, emptied, shop);

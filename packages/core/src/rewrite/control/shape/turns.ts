@@ -89,8 +89,8 @@ interface Writer extends Layout {
   freshName(wish: string): string;
 }
 
-function relay({ graph, shop }: Writer, tools: Tool[] = []): Converse {
-  return introducedConverse(shop, graph.relayPrompt(), tools);
+function relay({ graph, shop }: Writer, code?: Statement[], tools: Tool[] = []): Converse {
+  return introducedConverse(shop, graph.relayPrompt(code), tools);
 }
 
 function goToRelay(writer: Writer): Statement {
@@ -109,7 +109,7 @@ function goToEnd(node: End, writer: Writer): Statement {
     const tool = introducedTool(writer.shop, `${wish}_now`, REASONS.always, [
       { ...IMPLIED, kind: 'end', what: node.what },
     ]);
-    return newFlow(writer.freshName(wish), description, [relay(writer, [tool])]);
+    return newFlow(writer.freshName(wish), description, [relay(writer, [], [tool])]);
   };
   return goToFlow(remembered(writer.shared, node.what, make).name, bookkeeping(node));
 }
@@ -176,7 +176,7 @@ function writeRegion(region: Region, writer: Writer): Flow {
   );
   if (converse?.exit.kind !== 'converse') {
     const body = fallingToRelay(opening, jumps);
-    return { ...region.flow, body: neverEnds(body) ? body : [...body, relay(writer)] };
+    return { ...region.flow, body: neverEnds(body) ? body : [...body, relay(writer, body)] };
   }
   const closing = structure(
     after,
