@@ -11,7 +11,7 @@ const word = (style: NamingRule['style'], reserved?: string[]): NamingRule => ({
 
 /** Keys that the runtime, its storage or the writer keeps beside the bot's own. */
 const KEPT =
-  'activity activityProcessed answer dialogEvent DialogState eTag eventHandled interrupted lastResult locale recognized repeatedIds result TestOptions _lastAccess constructor prototype __proto__';
+  'activity activityProcessed answer dialogEvent DialogState eTag eventHandled failed failure interrupted lastResult locale recognized repeatedIds result TestOptions _lastAccess constructor prototype __proto__';
 
 export const profile: Profile = {
   names: {
@@ -71,7 +71,7 @@ export const profile: Profile = {
     functions: 'inline',
     emulates: true,
     catches: 'nothing',
-    inputs: 'variable',
+    inputs: 'expression',
   },
   text: { embeds: 'expression', localized: true },
   control: {

@@ -8,7 +8,7 @@ import {
   type Trigger as Start,
   type Statement,
 } from '@botferry/core';
-import { field, kindOf, listField, textField } from '../syntax/json.ts';
+import { field, kindOf, listField, plain, textField } from '../syntax/json.ts';
 import { readActions } from './actions.ts';
 import {
   callFlow,
@@ -132,9 +132,7 @@ function guarded(reading: Reading, dialog: Dialog, work: Statement[]): Statement
     recorded: triggers.every(traces) || undefined,
   });
   const handle = firstOf(casesFor(reading, dialog, 'error'), [again]);
-  const begins = triggers.some(({ node }) =>
-    listField(node, 'actions').some((step) => kindOf(step) === 'BeginDialog'),
-  );
+  const begins = triggers.some(({ node }) => JSON.stringify(plain(node)).includes('"Microsoft.BeginDialog"'));
   if (!begins || handle[0]?.kind !== 'callFlow') return [attempt(body, handle)];
   // An error within the trigger runs the trigger again.
   const repeat = [attempt([...handle, { ...implied(dialog), kind: 'break' }], [])];

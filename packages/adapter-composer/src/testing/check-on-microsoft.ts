@@ -22,6 +22,11 @@ export async function checkOnMicrosoft(
   const { files, correspondence, findings } = convertBot(source, composer);
   const { bot: result } = readBot(composer, files);
   if (!result) return { differences: ['The result cannot be read.'], lost: [] };
+  // Every activity has a channel.
+  const conversations = scenario.conversations.map((script) => ({
+    ...script,
+    host: { channel: 'test', ...script.host },
+  }));
   const sourceEngines = await adapter.engines?.(source);
   const { differences } = await verifyBots(
     {
@@ -33,7 +38,7 @@ export async function checkOnMicrosoft(
       resultStart: (options) => startWritten(files, result, options),
     },
     {
-      scenarios: [adapter.adaptScenario?.(scenario, source) ?? scenario],
+      scenarios: [adapter.adaptScenario?.({ conversations }, source) ?? { conversations }],
       generate: false,
       maxDifferences: 1,
     },

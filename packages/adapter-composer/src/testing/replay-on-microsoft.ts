@@ -37,7 +37,12 @@ export function startWritten(
       ? { status: 500, body: outcome.failure }
       : { status: 200, body: outcome?.result };
   };
-  const read = (name: string): Value => valueAt(memory as Value, name.split('.'));
+  const read = (name: string): Value => {
+    const value = valueAt(memory as Value, name.split('.'));
+    // The model's built-ins have the locale before the bot sets one, and no intent where Composer has `None`.
+    if (name === 'turn.locale') return value ?? locale;
+    return name === 'turn.recognized.intent' && value === 'None' ? null : value;
+  };
 
   async function play(turn: Turn): Promise<MicrosoftTurn[]> {
     const starting = status === 'ended';

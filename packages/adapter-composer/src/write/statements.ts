@@ -5,6 +5,7 @@ import {
   type Expression,
   type Flow,
   isOnly,
+  type Json,
   type JsonRecord,
   Kind,
   mayBe,
@@ -45,6 +46,14 @@ const set = (property: string, value: JsonRecord[string]): JsonRecord =>
   action('SetProperty', { property, value });
 const failIf = (condition: string, errorValue: string): JsonRecord =>
   action('IfCondition', { condition, actions: [action('ThrowException', { errorValue })] });
+
+/** Composer's error has only a message, so the rest is left in the turn for the flow that handles it. */
+function raise(errorValue: Json, more: JsonRecord, { bot }: Printer): JsonRecord[] {
+  return [
+    ...(bot.failure?.flow ? [set('turn.failure', more)] : []),
+    action('ThrowException', { errorValue }),
+  ];
+}
 
 export function countJumps(block: Statement[]): Map<string, number> {
   const jumps = new Map<string, number>();
@@ -112,7 +121,7 @@ function onPlace(place: Expression, sheet: Sheet, write: (path: string) => JsonR
   for (let part = place; part.kind === 'member'; part = part.object) {
     if (
       (part.rule !== 'open' && part.rule !== 'strict') ||
-      !mayBe(printer.types.of(part.object), Kind.absent)
+      !mayBe(printer.types.stored(part.object), Kind.absent)
     )
       continue;
     before.push(failIf(`${printCode(part.object, printer)} == null`, 'Cannot set a member of nothing.'));
@@ -137,7 +146,7 @@ function printEdit({ target, operation, index, value }: EditList, sheet: Sheet):
         set(path, `=${calc.call(operation === 'insert' ? 'insertAt' : 'removeAt', path, position, element)}`),
       ];
     // EditArray makes a missing list, and skips a missing value.
-    const isPlain = isOnly(types.of(target), Kind.list) && value && !mayBe(types.of(value), Kind.absent);
+    const isPlain = isOnly(types.stored(target), Kind.list) && value && !mayBe(types.of(value), Kind.absent);
     return [
       isPlain
         ? action('EditArray', { changeType: 'push', itemsProperty: path, value: `=${element}` })
@@ -164,7 +173,15 @@ function printAsk({ question, target }: Ask, sheet: Sheet): JsonRecord[] {
 function printCall(node: CallAction, sheet: Sheet): Line[] {
   const { printer } = sheet;
   const response = `dialog.${claim(sheet.names, `${node.action}Response`)}`;
-  const body = Object.fromEntries(node.inputs.map(({ name, value }) => [name, printValue(value, printer)]));
+  // Within a body, an expression that fails would be sent as its own text.
+  const before: JsonRecord[] = [];
+  const inputs = node.inputs.map(({ name, value }) => {
+    if (!printer.types.mayFail(value)) return [name, printValue(value, printer)];
+    const held = `turn.${claim(sheet.names, `${node.action}_${name}`)}`;
+    before.push(set(held, printValue(value, printer)));
+    return [name, `=${held}`];
+  });
+  const body = Object.fromEntries(inputs);
   const request = {
     $designer: { name: node.action },
     method: 'POST',
@@ -177,14 +194,17 @@ function printCall(node: CallAction, sheet: Sheet): Line[] {
     ({ target }) => target === node.action,
   )?.failureOutput;
   const problem = `${node.action} failed with the status \${${response}.statusCode}.`;
-  const check = output
-    ? action('IfCondition', {
-        condition: failed,
-        actions: [set(`${response}.content`, { [output]: problem })],
-      })
-    : failIf(failed, problem);
+  const actions = output
+    ? [set(`${response}.content`, { [output]: problem })]
+    : raise(problem, { cause: 'action', action: node.action }, printer);
+  const check = action('IfCondition', { condition: failed, actions });
   const inner = { ...printer, givens: { ...printer.givens, result: `${response}.content` } };
-  return [action('HttpRequest', request), check, ...linesOf(node.then, { ...sheet, printer: inner })];
+  return [
+    ...before,
+    action('HttpRequest', request),
+    check,
+    ...linesOf(node.then, { ...sheet, printer: inner }),
+  ];
 }
 
 function printIf(node: Extract<Statement, { kind: 'if' }>, sheet: Sheet): Line[] {
@@ -311,7 +331,7 @@ function printStatement(node: Statement, sheet: Sheet): Line[] {
       return [...notice, action('CancelAllDialogs')];
     }
     case 'fail':
-      return [action('ThrowException', { errorValue: printValue(node.message, printer) })];
+      return raise(printValue(node.message, printer), { cause: 'raised' }, printer);
     case 'opaque':
       return node.own?.action ? [node.own.action as JsonRecord] : [];
     default:

@@ -70,9 +70,15 @@ function printTriggers(bot: Bot, printer: Printer): JsonRecord[] {
   );
   // Unhandled, an error would leave the dialogs saved halfway through an action.
   const trace = action('TraceActivity', { name: 'Error', value: '=turn.dialogEvent.value' });
+  // An error within the flow would run this trigger again, without end.
+  const once = (flow: string): JsonRecord =>
+    action('IfCondition', {
+      condition: '!turn.failed',
+      actions: [action('SetProperty', { property: 'turn.failed', value: true }), begin(flow)],
+    });
   return [
     ...triggers,
-    action('OnError', { actions: bot.failure?.flow ? [trace, begin(bot.failure.flow)] : [trace] }),
+    action('OnError', { actions: bot.failure?.flow ? [trace, once(bot.failure.flow)] : [trace] }),
   ];
 }
 
@@ -136,7 +142,11 @@ function reportUnused(bot: Bot, used: Set<string>, context: RewriteContext): voi
 
 export function write(bot: Bot, context: RewriteContext): OutputFile[] {
   const calc = createCalc();
-  const givens = { event: 'turn.activity.value', error: 'turn.dialogEvent.value' };
+  const givens = {
+    event: 'turn.activity.value',
+    error:
+      "{message: turn.dialogEvent.value.message, cause: coalesce(turn.failure.cause, 'expression'), action: turn.failure.action}",
+  };
   const printer: Printer = { bot, context, calc, givens, types: inferTypes(bot), owner: bot };
   const languages = bot.languages.length > 0 ? bot.languages : ['en-us'];
   const copies = hasStatement(
