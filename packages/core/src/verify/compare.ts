@@ -11,7 +11,10 @@ import { createFormulas, FAILS } from './generate/formula.ts';
 import { toolRenamer } from './translate-decisions.ts';
 
 /** What the language model had before it when it made one of the scenario's decisions. */
-export type Look = Pick<Trace, 'prompt' | 'tools'>;
+export interface Look extends Pick<Trace, 'prompt' | 'tools'> {
+  /** The tool that it then called, and how that was described to it. */
+  chosen?: { tool: string; description: string };
+}
 
 /** A turn in the source's names. */
 export interface PlayedTurn extends Trace {
@@ -22,7 +25,7 @@ export interface PlayedTurn extends Trace {
   trespass?: string;
 }
 
-export type Aspect = 'error' | 'variable' | 'calls' | 'said' | 'prompt' | 'tools' | 'status';
+export type Aspect = 'error' | 'variable' | 'calls' | 'said' | 'prompt' | 'tools' | 'description' | 'status';
 
 export interface Mismatch {
   /** Counted from 0. */
@@ -127,6 +130,20 @@ function compareLooks(
     : { aspect: 'tools', subject: [tool], expected: [...left], actual: [...right] };
 }
 
+function compareDescriptions(
+  { chosen }: Look,
+  actual: Look,
+  renameTools: (text: string) => string,
+): TurnMismatch | undefined {
+  if (!chosen?.description || !actual.chosen) return undefined;
+  const mismatch = compareText(
+    'description',
+    renameTools(chosen.description),
+    renameTools(actual.chosen.description),
+  );
+  return mismatch && { ...mismatch, subject: [chosen.tool] };
+}
+
 /** A tool whose guard is false must run none of its actions. */
 function compareTrespass(bot: Bot, expected: PlayedTurn, actual: PlayedTurn): TurnMismatch | undefined {
   const names = ({ calls }: PlayedTurn): string[] => calls.map(({ action }) => action);
@@ -207,7 +224,8 @@ export function createComparer(bot: Bot, uncompared: Set<string>, correspondence
   const compareTurn = (expected: PlayedTurn, actual: PlayedTurn): TurnMismatch | undefined => {
     for (const [decision, look] of expected.looks.entries()) {
       const seen = actual.looks[decision];
-      const mismatch = seen && compareLooks(look, seen, renameTools);
+      const mismatch =
+        seen && (compareLooks(look, seen, renameTools) ?? compareDescriptions(look, seen, renameTools));
       if (mismatch) return { ...mismatch, decision };
     }
     if (expected.errors.length > 0 !== actual.errors.length > 0) {

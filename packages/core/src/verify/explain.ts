@@ -40,6 +40,9 @@ function expectation(
       return typeof actual === 'string' && !source.prompt.includes(actual)
         ? { promptLacks: [actual] }
         : { prompt: source.prompt };
+    case 'description':
+      // A scenario has no way to expect one.
+      return {};
     case 'error':
       return typeof expected === 'string'
         ? { errorHas: [expected.replace(/^.*?:\d+: /, '')] }

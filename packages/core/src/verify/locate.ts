@@ -30,10 +30,9 @@ export async function locate(
   options: PlayOptions,
 ): Promise<Position | undefined> {
   const [name, ...keys] = aspect === 'variable' ? variable(subject) : [];
-  const called =
-    aspect === 'calls' || aspect === 'tools'
-      ? names(aspect === 'calls' ? 'actions' : 'tools', subject[0] ?? '')
-      : [];
+  const called = ['calls', 'tools', 'description'].includes(aspect)
+    ? names(aspect === 'calls' ? 'actions' : 'tools', subject[0] ?? '')
+    : [];
   let current = 0;
   let found: Node | undefined = bot.variables.find((declared) => declared.name === name);
   let tested: Node | undefined;
@@ -59,9 +58,10 @@ export async function locate(
       if (node.at) last = node;
       if (aspect === 'calls' && node.kind === 'call' && called.includes(node.action)) found = node;
       if (aspect === 'status' && node.kind === 'end') found = node;
-      if (aspect !== 'tools' || node.kind !== 'converse') return;
+      if ((aspect !== 'tools' && aspect !== 'description') || node.kind !== 'converse') return;
       const tool = node.tools.find((candidate) => called.includes(candidate.name));
-      found = tool?.guard?.at ? tool.guard : (tool ?? node);
+      if (aspect === 'tools') found = tool?.guard?.at ? tool.guard : (tool ?? node);
+      else found = tool ?? found;
     },
   };
   const onTurn = (index: number): void => {

@@ -18,6 +18,13 @@ export interface PlayOptions {
 /** Plays a conversation that is written in the source's names, and gives its turns in those names. */
 export type Player = (script: ScenarioConversation, options?: PlayOptions) => MaybePromise<PlayedTurn[]>;
 
+/** `called` is the view's own name for the tool that the decision names. */
+export function lookAt(view: ModelView, decision: Decision | undefined, called = decision?.tool): Look {
+  const tool = view.tools.find(({ name }) => name === called);
+  const chosen = tool && { tool: decision?.tool ?? '', description: view.describe(tool) };
+  return { prompt: view.prompt, tools: view.tools.map(({ name }) => name), chosen };
+}
+
 /** For the source, patched or not. */
 export function createSourcePlayer(program: Program): Player {
   return (script, { observer, onTurn } = {}) => {
@@ -36,7 +43,7 @@ export function createSourcePlayer(program: Program): Player {
       const looks: Look[] = [];
       const decide = (view: ModelView): Decision | undefined => {
         const decision = model.decide(view);
-        if (decision) looks.push({ prompt: view.prompt, tools: view.tools.map(({ name }) => name) });
+        if (decision) looks.push(lookAt(view, decision));
         return decision;
       };
       const played = conversation.send(turn, {

@@ -7,6 +7,7 @@ import type { Decision, Turn } from '../scenario/scenario.ts';
 import { scriptedModel } from '../scenario/script-world.ts';
 import type { Look, PlayedTurn } from './compare.ts';
 import { splitView } from './echoes.ts';
+import { lookAt } from './player.ts';
 import type { DecisionTranslator } from './translate-decisions.ts';
 
 interface TurnModel {
@@ -52,10 +53,10 @@ export function turnModel(
         'refused' in resolveDecision(view, translator.translate(next, view)[0] ?? next);
       const decision = script.decide(view, refuses);
       if (!decision) return finish();
-      looks.push(look(view));
-      if (decision.reply === '') return finish();
-      steps = translator.translate(decision, view);
-      const { tool } = decision;
+      const { tool, reply } = decision;
+      steps = reply === '' ? [] : translator.translate(decision, view);
+      looks.push({ ...lookAt(given, decision, steps.at(-1)?.tool), ...look(view) });
+      if (reply === '') return finish();
       // A tool that only the prompt forbids is called all the same, to see that its guard holds.
       if (
         tool !== undefined &&

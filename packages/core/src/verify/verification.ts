@@ -59,6 +59,7 @@ const TOPICS: Record<Aspect, string> = {
   said: 'What is said',
   prompt: 'The prompt',
   tools: 'The offer of the tool',
+  description: 'The description of the tool',
   status: 'The state of the conversation',
 };
 

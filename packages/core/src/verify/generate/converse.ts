@@ -9,6 +9,7 @@ import { DEFAULT_CLOCK } from '../../scenario/play.ts';
 import type { Decision, Turn } from '../../scenario/scenario.ts';
 import { scriptedActions, scriptedModel } from '../../scenario/script-world.ts';
 import type { Look, PlayedTurn } from '../compare.ts';
+import { lookAt } from '../player.ts';
 import type { Dice } from './dice.ts';
 import type { Drawer } from './draw.ts';
 import { FAILS } from './formula.ts';
@@ -193,7 +194,7 @@ export function createConverser(
           const decision = earlier ? model.decide(view) : improvised(view, made);
           work += COST.decision;
           made.push(decision ?? { reply: '' });
-          looks.push({ prompt: view.prompt, tools: view.tools.map(({ name }) => name) });
+          looks.push(lookAt(view, decision));
           return decision;
         },
       };
