@@ -1,6 +1,7 @@
 import {
   type Bot,
   type Expression,
+  type Field,
   type TypeKind,
   visitBotExpressions,
   visitBotStatements,
@@ -42,7 +43,7 @@ export function guessTypes(bot: Bot): void {
   }
 
   const types = new Map(bot.variables.map(({ name, type }) => [name, type]));
-  const fields = new Map(
+  const fields = new Map<string, Field>(
     bot.actions.flatMap((action) =>
       (['inputs', 'outputs'] as const).flatMap((side) =>
         action[side]
