@@ -6,6 +6,7 @@ import {
   entriesOf,
   type Flow,
   literal,
+  namer,
   type Statement,
   type Tool,
   truthy,
@@ -93,12 +94,9 @@ const setReplied = (value: boolean): Statement =>
 
 function readTransitions(reader: Reader, agent: Agent, stage: DocumentNode, prepare: Statement[]): Tool[] {
   const onExit = copiesOf(readIntegrations(reader, stage.get('onExit')), 'onExit');
-  const names = new Set<string>();
+  const fresh = namer([]);
   return stage.get('transitions').items.map((node) => {
-    const wish = node.get('name').text ?? defaultName(node.get('to').text ?? '');
-    let name = wish;
-    for (let count = 2; names.has(name); count++) name = `${wish}_${count}`;
-    names.add(name);
+    const name = fresh(node.get('name').text ?? defaultName(node.get('to').text ?? ''));
     const late = repliesFirst(stage, node);
     const reply: Statement[] = late
       ? [{ kind: 'converse', prepare: impliedCopy(prepare), tools: [], implied: true }]

@@ -7,7 +7,9 @@ import {
   type Expression,
   type Field,
   literal,
+  namer,
   onlyComputes,
+  pascalCase,
   type RewriteContext,
   type Statement,
 } from '@botferry/core';
@@ -36,8 +38,6 @@ type Mappings = [parameter: string, variable: string][];
 
 const nameOf = (value: Expression): string | undefined =>
   value.kind === 'variable' ? value.name : value.kind === 'truthy' ? nameOf(value.value) : undefined;
-const pascal = (name: string): string =>
-  name.replace(/(?:^|[^A-Za-z0-9]+)([A-Za-z0-9]?)/g, (_, first: string) => first.toUpperCase());
 const orNothing = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
 const parameterOf = ({ name, description }: Pick<Field, 'name' | 'description'>): FunctionParameter =>
   description ? { name, description } : name;
@@ -86,17 +86,15 @@ export function createIntegrationWriter(bot: Bot, context: RewriteContext): Inte
   const functions = new Map<string, WrittenFunction>();
   const byContent = new Map<string, string>();
   const introduced = new Set(context.correspondence.introduced.variables);
-  const counts = new Map<string, number>();
+  const fresh = namer(actions.keys());
 
   /** Equal definitions share one function. */
   function define(wish: string, definition: WrittenFunction): string {
     const content = JSON.stringify([definition, context.samePlatform && wish]);
     let name = byContent.get(content);
     if (name !== undefined) return name;
-    let count = counts.get(wish) ?? 1;
-    for (name = wish; functions.has(name) || (actions.has(name) && definition.action !== name); )
-      name = `${wish}${++count}`;
-    counts.set(wish, count);
+    // A service's function may take its action's name, which no other may.
+    name = definition.action === wish && !functions.has(wish) ? wish : fresh(wish);
     byContent.set(content, name);
     functions.set(name, definition.action === name ? { ...definition, action: undefined } : definition);
     return name;
@@ -108,7 +106,7 @@ export function createIntegrationWriter(bot: Bot, context: RewriteContext): Inte
     for (const node of run) context.assume('iostack-functions', node);
     const { inputs, outputs } = interfaceOf(run, bot);
     const main = outputs.find((output) => !introduced.has(output));
-    const wish = main === undefined ? `Prepare${pascal(place)}` : `Set${pascal(main)}`;
+    const wish = main === undefined ? `Prepare${pascalCase(place)}` : `Set${pascalCase(main)}`;
     const name = define(wish, { inputs: orNothing(inputs), outputs: orNothing(outputs), code });
     const same = (names: string[]): Mappings => names.map((one) => [one, one]);
     return [useOf(name, same(inputs), same(outputs))];

@@ -1,4 +1,12 @@
-import type { DocumentNode, Flow, Statement, Step } from '@botferry/core';
+import {
+  accessOf,
+  type DocumentNode,
+  type Flow,
+  namer,
+  pascalCase,
+  type Statement,
+  type Step,
+} from '@botferry/core';
 import type { FlowNode } from '../document.ts';
 import { type Graph, readFlowCall, readLink } from './links.ts';
 import { agentName, readAiAgent, readVirtualAgent } from './read-agents.ts';
@@ -100,6 +108,14 @@ function readEffect(
   }
 }
 
+/** Other platforms name what they make of a node after it, so one without a name is called after what it sets. */
+function wishFor(type: string, statements: Statement[]): string {
+  const [written] = accessOf(statements).writes;
+  const subject = written === undefined ? '' : pascalCase(written);
+  if (subject === '' || type === 'AI Agent') return type.replace(' ', '');
+  return type === 'Input' ? `Ask${subject}` : subject;
+}
+
 function graphOf(flow: DocumentNode): Graph {
   const graph: Graph = { name: flow.get('name').text ?? '', nodes: new Map() };
   for (const node of flow.get('nodes').items) {
@@ -125,12 +141,12 @@ export function readFlow(
 ): Flow {
   const graph = graphOf(flow);
   const nodes = flow.get('nodes').items;
+  const freshName = namer(graph.nodes.keys());
   const body = nodes.map((node, index): Step => {
     const type = typeOf(node) ?? '';
     const given = node.get('name').text;
-    let name = given ?? `${type.replace(' ', '')}${index + 1}`;
-    while (given === undefined && graph.nodes.has(name)) name += '_';
     const statements = code.get(node) ?? readEffect(reader, graph, node, nodes[index + 1]);
+    const name = given ?? freshName(wishFor(type, statements));
     const step: Step = {
       ...node.origin(node.allComments),
       kind: 'step',
@@ -138,7 +154,8 @@ export function readFlow(
       body: statements,
       own: { type },
     };
-    if (given === undefined) step.implied = true;
+    // An End after a subflow is never reached once the subflow is read as a jump.
+    if (given === undefined || (type === 'End' && statements[0]?.kind === 'return')) step.implied = true;
     if (type === 'Virtual Agent') {
       readVirtualAgent(reader, graph, node, statements);
       step.own = {

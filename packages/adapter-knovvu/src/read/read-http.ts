@@ -9,12 +9,22 @@ function readFields(reader: Reader, node: DocumentNode): Expression {
   };
 }
 
+export const REQUEST_PARTS = ['url', 'headers', 'body'];
+
+/** A body's fields are inputs of their own, which is what a service on any other platform takes. */
+function spreadBody(part: NamedValue): NamedValue[] {
+  const fields = part.name === 'body' && part.value.kind === 'record' ? part.value.fields : [];
+  return fields.length > 0 && !fields.some(({ name }) => REQUEST_PARTS.includes(name)) ? fields : [part];
+}
+
 /** The request's parts are the action's inputs. Nothing says what the service answers, so it declares no outputs. */
 export function readHttp(reader: Reader, node: DocumentNode): CallAction {
   const action = node.get('action').text ?? node.get('name').text ?? node.get('output').text ?? 'HTTP';
-  const inputs: NamedValue[] = ['url', 'headers', 'body']
-    .filter((name) => node.get(name).exists)
-    .map((name) => ({ name, value: readFields(reader, node.get(name)) }));
+  const parts: NamedValue[] = REQUEST_PARTS.filter((name) => node.get(name).exists).map((name) => ({
+    name,
+    value: readFields(reader, node.get(name)),
+  }));
+  const inputs = parts.flatMap(spreadBody);
   const method = node.get('method').text ?? 'GET';
   const url = node.get('url').text ?? '';
   const declared = reader.actions.get(action) ?? {

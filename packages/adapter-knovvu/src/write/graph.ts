@@ -1,3 +1,4 @@
+import { namer } from '@botferry/core';
 import type { FlowNode } from '../document.ts';
 
 /** A place in a flow. It leads to a node, or to another label. */
@@ -102,16 +103,10 @@ export function createGraph(): Graph {
     if (resolve(start) !== drafts[0])
       drafts.unshift({ make: () => ({ type: 'Start' }), comments: [], open: false, next: start });
 
-    const taken = new Set<string>();
+    const fresh = namer([]);
     const names = new Map<Draft, string>();
-    const counts = new Map<string, number>();
     const name = (draft: Draft, wish: string): string => {
-      let chosen = names.get(draft);
-      if (chosen !== undefined) return chosen;
-      let count = counts.get(wish) ?? 1;
-      for (chosen = wish; taken.has(chosen); ) chosen = `${wish}${++count}`;
-      counts.set(wish, count);
-      taken.add(chosen);
+      const chosen = names.get(draft) ?? fresh(wish);
       names.set(draft, chosen);
       return chosen;
     };

@@ -3,6 +3,7 @@ import {
   type Flow,
   mapBodies,
   mapStatements,
+  namer,
   type RewriteContext,
   renameInResult,
   type Statement,
@@ -17,16 +18,6 @@ const step = (name: string, body: Statement[]): Step => ({ kind: 'step', name, b
 const flowOf = (name: string, body: Statement[]): Flow => ({ name, triggers: [], body, implied: true });
 const intentsOf = (flow: Flow): string[] =>
   flow.triggers.flatMap(({ on, name }) => (on === 'intent' && name !== undefined ? [name] : []));
-
-function namer(names: string[]): (wish: string) => string {
-  const taken = new Set(names.map((name) => name.toLowerCase()));
-  return (wish) => {
-    let name = wish;
-    for (let count = 2; taken.has(name.toLowerCase()); count++) name = `${wish}${count}`;
-    taken.add(name.toLowerCase());
-    return name;
-  };
-}
 
 function renameFlows(bot: Bot, names: Map<string, string>, context: RewriteContext): Bot {
   if (names.size === 0) return bot;

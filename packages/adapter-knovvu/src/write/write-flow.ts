@@ -7,6 +7,7 @@ import {
   type Flow,
   type If,
   onlyComputes,
+  pascalCase,
   type RewriteContext,
   type Statement,
   type Step,
@@ -15,6 +16,7 @@ import {
 } from '@botferry/core';
 import type { AgentTool, Fields, HttpNode, ToolParameter, VirtualAgentNode } from '../document.ts';
 import { PARAMETER_TYPES } from '../read/read-agents.ts';
+import { REQUEST_PARTS } from '../read/read-http.ts';
 import { createGraph, type Graph, type Label, type WrittenNode } from './graph.ts';
 import type { Syntax } from './syntax.ts';
 
@@ -40,8 +42,7 @@ function writeCode({ graph, syntax }: FlowWriter, block: Statement[], type: unkn
   const [only, more] = block;
   if (!only) return;
   const [assigned] = accessOf(block).writes;
-  const wish =
-    assigned === undefined ? 'Check' : `Set${assigned.charAt(0).toUpperCase()}${assigned.slice(1)}`;
+  const wish = assigned === undefined ? 'Check' : `Set${pascalCase(assigned)}`;
   if (!more && type !== 'Code' && (only.kind === 'set' || type === 'Variable')) {
     const operation = syntax.code([{ ...only, comments: undefined }]).replace(/;$/, '');
     // In a Variable node, whatever is declared would be global.
@@ -87,8 +88,12 @@ function writeCondition(writer: FlowWriter, node: If): void {
 }
 
 function writeRequest({ graph, syntax, actions }: FlowWriter, node: CallAction): void {
+  const fields = node.inputs.filter(({ name }) => !REQUEST_PARTS.includes(name));
   const part = (name: string): string | Fields | undefined => {
-    const value = node.inputs.find((input) => input.name === name)?.value;
+    const value: Expression | undefined =
+      name === 'body' && fields.length > 0
+        ? { kind: 'record', fields }
+        : node.inputs.find((input) => input.name === name)?.value;
     if (value?.kind !== 'record') return value && syntax.text(value);
     return Object.fromEntries(value.fields.map((field) => [field.name, syntax.text(field.value)]));
   };
