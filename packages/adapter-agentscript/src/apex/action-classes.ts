@@ -49,13 +49,16 @@ export function printStub(
   signatures: Signatures,
   name: string,
   action: Action,
-  sourceTarget?: string,
+  { sourceTarget, json }: { sourceTarget?: string; json: string[] },
 ): string[] {
   const takes = action.inputs.length > 0;
   const compute = block(`private static Result compute(${takes ? 'Request request' : ''})`, [
     comment(
       `TODO: do what ${action.name} did${sourceTarget ? ` (${sourceTarget})` : ''}, and return its outputs.`,
     ),
+    ...(json.length > 0
+      ? [comment(`These hold JSON text, so a text value keeps its quotes: ${json.join(', ')}.`)]
+      : []),
     `throw new NotConnectedException(${quote(`${action.name} has not been connected yet.`)});`,
   ]);
   const exception = block('public class NotConnectedException extends Exception', []);

@@ -88,10 +88,12 @@ function printBuiltIn(method: Method, { name, args }: BuiltIn): Code {
   return finite ? { ...code, type: 'Finite' } : code;
 }
 
-function isTest(node: Expression): boolean {
-  return node.kind === 'logical'
-    ? isTest(node.left) && isTest(node.right)
-    : /^(order|equality|truthy|not)$/.test(node.kind);
+/** What the helpers that lowering brings in always give. */
+export function resultTypeOf(name: string): Code['type'] {
+  if (/^\$(plainText|python\w+|printed\d*|format\w+)$/.test(name)) return 'String';
+  if (/^\$(is\w+|same\w+|nearValue)$/.test(name)) return 'Boolean';
+  if (name === '$lengthOf') return 'Finite';
+  return /^\$(countable|only\w+|nonZero|wholeQuotient|\w+Order)$/.test(name) ? 'Double' : 'Object';
 }
 
 function printApply(method: Method, name: string, args: Expression[]): Code {
@@ -103,7 +105,7 @@ function printApply(method: Method, name: string, args: Expression[]): Code {
   home.functions.set(name, entry);
   const texts = source.parameters.map((_, index) => print(method, args[index] ?? literal()).text);
   const text = `${home === method.unit ? '' : `${home.name}.`}${entry.name}(${texts.join(', ')})`;
-  return { text, type: 'Object' };
+  return { text, type: resultTypeOf(name) };
 }
 
 const TESTED_APART = /^(arithmetic|negate|order|equality|truthy|member|convert|builtIn)$/;
@@ -127,11 +129,7 @@ export function print(method: Method, node: Expression): Code {
   const key = [node.kind, name, operator, rule, to?.kind].join(' ');
   if (TESTED_APART.test(node.kind) && !specimens.has(key)) specimens.set(key, node);
   const lowered = lowering.lower(node);
-  if (lowered === node) return printNative(method, node);
-  const code = print(method, lowered);
-  if (isTest(node)) return asTest(method, code);
-  if (node.kind === 'member' && method.project.absentIsNull) return callSupport(method, 'orNull', code);
-  return node.kind === 'template' || name?.startsWith('format') ? asText(method, code) : code;
+  return lowered === node ? printNative(method, node) : print(method, lowered);
 }
 
 function printNative(method: Method, node: Expression): Code {

@@ -23,6 +23,7 @@ import { classNameOf, createSignatures, printFields, type Signatures } from './p
 import { createProject, printSupport } from './support-class.ts';
 import { printHelperTest, printSupportTest } from './test-classes.ts';
 import { createUnit, type Unit } from './unit.ts';
+import { wrap } from './wrap.ts';
 
 const PAYLOAD = 'agent-api-variables.json';
 
@@ -93,7 +94,7 @@ export function writeApex(
   const add = (name: string, lines: string[], stub = false): void => {
     files.push({
       path: `${folder}/classes/${name}.cls`,
-      text: `${lines.join('\n')}\n`,
+      text: `${lines.map(wrap).join('\n')}\n`,
       ...(stub && { stub }),
     });
     files.push({ path: `${folder}/classes/${name}.cls-meta.xml`, text: classMetadata() });
@@ -106,6 +107,12 @@ export function writeApex(
     context.source.actions.filter((action) => !action.function).map(({ target }) => classNameOf(target)),
   );
   const sourceTargets = new Map(context.source.actions.map(({ id, target }) => [id, target]));
+  const encoded = new Map(
+    context.correspondence.actions.map(({ target, inputs, outputs }) => [
+      target,
+      [...inputs, ...outputs].flatMap((link) => (link.encoding ? link.target.slice(0, 1) : [])),
+    ]),
+  );
   const functions = new Map(bot.functions.map((one) => [one.name, one]));
   const project = bot.actions.some((action) => action.function)
     ? createProject(bot, signatures.nameClass('Values'))
@@ -130,7 +137,15 @@ export function writeApex(
           called.some(drawsRandom),
         ),
       );
-    } else add(name, printStub(signatures, name, action, action.id && sourceTargets.get(action.id)), true);
+    } else
+      add(
+        name,
+        printStub(signatures, name, action, {
+          sourceTarget: action.id && sourceTargets.get(action.id),
+          json: encoded.get(action.name) ?? [],
+        }),
+        true,
+      );
     warnOfGaps(context, signatures, name, action, unit);
   }
   if (project?.used.size || project?.support.functions.size) {

@@ -11,9 +11,9 @@ import {
   type While,
 } from '@botferry/core';
 import { exposedLocals } from '@botferry/javascript';
-import { print, printGap } from './expressions.ts';
+import { print, printGap, resultTypeOf } from './expressions.ts';
 import { assignmentsIn, inferLocals } from './locals.ts';
-import { asDouble, asTest, asText, negated } from './operators.ts';
+import { asDouble, asNumber, asTest, asText, negated } from './operators.ts';
 import { block, comment, indent } from './syntax.ts';
 import {
   type Code,
@@ -217,11 +217,23 @@ export function printFunction(
 
 /** Prints the functions that a class has come to call, and those that they call. */
 export function printCalledFunctions(project: Project, unit: Unit): void {
-  for (const { name, source } of unit.functions.values()) {
+  for (const [key, { name, source }] of unit.functions) {
     const method = createMethod(project, unit);
-    const head = `${unit === project.support ? 'public' : 'private'} static Object ${name}`;
+    const type = declaredAs(resultTypeOf(key));
+    const fitted = (code: Code): Code => {
+      if (type === 'Object')
+        return project.absentIsNull && /^\$(strictMember|memberOf)$/.test(key)
+          ? callSupport(method, 'orNull', code)
+          : code;
+      return type === 'String'
+        ? asText(method, code)
+        : type === 'Boolean'
+          ? asTest(method, code)
+          : asDouble(asNumber(method, code));
+    };
+    const head = `${unit === project.support ? 'public' : 'private'} static ${type} ${name}`;
     unit.methods.push(
-      printFunction(method, head, source, [], (value) => [`return ${print(method, value).text};`]),
+      printFunction(method, head, source, [], (value) => [`return ${fitted(print(method, value)).text};`]),
     );
   }
 }

@@ -57,7 +57,10 @@ export function createUnit(name: string, taken: string[]): Unit {
 
 export function createMethod(project: Project, unit: Unit): Method {
   const taken = [project.support.name, unit.name, 'UNSET', 'NUMERAL', 'SPACES', 'Result', 'Request'];
-  return { project, unit, nameLocal: createApexNamer(taken), locals: new Map() };
+  const namer = createApexNamer(taken);
+  const nameLocal = (wish: string): string =>
+    namer(wish.replace(/^[A-Z](?![A-Z])/, (first) => first.toLowerCase()));
+  return { project, unit, nameLocal, locals: new Map() };
 }
 
 export const declaredAs = (type: Certain): string => (type === 'Finite' ? 'Double' : type);

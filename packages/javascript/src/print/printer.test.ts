@@ -191,6 +191,32 @@ it('reads and prints a function whose inputs and outputs are plain names', () =>
   );
 });
 
+it('moves code from one way of naming variables to another', () => {
+  const lifter = createLifter({
+    resolve: ([name = '']) =>
+      name.startsWith('$') ? { value: variable(name.slice(1)), length: 1 } : undefined,
+  });
+  const body = lifter.statements(sourceAt('const rate = 40; $total = $days * rate'));
+  expect(createPrinter(emptyBot('Hire'), { variable: (name) => `state.${name}` }).statements(body)).toBe(
+    'const rate = 40;\nstate.total = state.days * rate;',
+  );
+});
+
+it('gives a script the part of a per-language value that is meant', () => {
+  const perLanguage: Dialect = {
+    languages: ['en', 'ro'],
+    resolve: ([name = '']) =>
+      name === 'record' || name === 'out' ? { value: variable(name), length: 1 } : undefined,
+    member: (object, key) => ({ kind: 'translation', value: member(object, key, 'optional') }),
+  };
+  const { bot, kept } = lift('record.Title = record.Title + (1 | 2); out = record.Title', perLanguage);
+  expect(kept).toBeDefined();
+  expect(JSON.parse(inModel({ ...bot, languages: ['en', 'ro'] }, { record: { Title: 'T' } }))).toMatchObject({
+    record: { Title: { en: 'T3' } },
+    out: 'T3',
+  });
+});
+
 describe('faulty code gets a finding at its place', () => {
   it.each([
     ['out = 1;\nout = ‘a’', { code: 'curly-quote', line: 2, column: 7 }],

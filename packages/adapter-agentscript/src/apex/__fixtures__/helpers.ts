@@ -8,6 +8,7 @@ import {
   emptyBot,
   type Field,
   type Finding,
+  identityCorrespondence,
   literal,
   local,
   PYTHON_PRINT,
@@ -43,7 +44,7 @@ export function botWith(helpers: Record<string, [string, string, string]>, more:
 
 export function write(bot: Bot, source: Bot = emptyBot('Shop')) {
   const findings: Finding[] = [];
-  const context = { source, note: (one: Finding) => findings.push(one) } as unknown as RewriteContext;
+  const context = { source, correspondence: identityCorrespondence(source), note: (one: Finding) => findings.push(one) } as unknown as RewriteContext;
   const files = writeApex(bot, context, { folder: 'force-app/main/default', agent: 'Shop' });
   return { files, findings, text: (name: string) => files.find(({ path }) => path.endsWith(`/${name}`) || path === name)?.text ?? '' };
 }

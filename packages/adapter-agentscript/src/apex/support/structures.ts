@@ -11,7 +11,7 @@ private static Integer indexFor(Object key) {
 }
 
 public static Object get(Object holder, Object key) {
-    return isList(required(holder)) || isText(holder) ? lookUp(holder, key) : find(holder, key);
+    return isMap(required(holder)) ? find(holder, key) : lookUp(holder, key);
 }
 
 /** Like get, but a missing holder has nothing in it. */
