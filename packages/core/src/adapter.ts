@@ -51,6 +51,8 @@ export interface Adapter {
   detectFile?(path: string, files: SourceFile[]): Detected | undefined;
   /** Takes a `Detected`'s files, or any one file that the user says is of this platform. */
   read(files: SourceFile[]): ReadResult;
+  /** Whether a bot of this platform is still just what its `own` data says, so that it can be written back with no rewrite. */
+  keeps?(bot: Bot): boolean;
   /** Prints a model that conforms to the profile. */
   write?(bot: Bot, context: RewriteContext): OutputFile[];
   /** The adapter's own rewrites. Each runs after core's stage of that name; `start` runs before them all. */

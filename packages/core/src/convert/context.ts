@@ -34,6 +34,8 @@ export interface RewriteContext {
   profile: Profile;
   /** The source came from the target's own platform, so its `own` data, native calls and opaque statements stay. */
   samePlatform: boolean;
+  /** No rewrite ran, because the target's adapter `keeps` the bot. */
+  kept?: boolean;
   /** Rewrites change it in place. */
   correspondence: Correspondence;
   /** Names that the user chose, by source path joined with dots. */

@@ -67,7 +67,8 @@ function listAssumptions(
 
 function runStages(source: Bot, target: Adapter, config: Config, context: RewriteContext): Bot {
   const decided = applyDecisions(source, config, context);
-  if (target.neutral) return decided;
+  context.kept = context.samePlatform && decided === source && target.keeps?.(source);
+  if (target.neutral || context.kept) return decided;
   let bot = leaveBehind(decided, context);
   bot = target.passes?.start?.(bot, context) ?? bot;
   for (const stage of STAGES) {
