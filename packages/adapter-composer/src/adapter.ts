@@ -1,8 +1,8 @@
 import { type Adapter, CONTRACT_VERSION } from '@botferry/core';
 import { engines } from './engines/engines.ts';
+import { isUnedited, ownFiles, readKeepingFiles } from './own-files.ts';
 import { profile } from './profile.ts';
 import { detect, detectFile } from './read/project.ts';
-import { read } from './read/read.ts';
 import { readScenario } from './test-script.ts';
 import { addScopes } from './write/scopes.ts';
 import { write } from './write/write.ts';
@@ -18,6 +18,7 @@ export const composer: Adapter = {
       'A message always has text. An input would put its question again after one that has none.',
     'greeting-arrives': 'The channel sends a conversation update before the first message.',
     'end-of-conversation': 'After an endOfConversation activity, the channel starts a new conversation.',
+
     'key-case': 'No key that the bot reads differs only in case from one that a record has.',
     'text-channel': 'The channel has no buttons, so a prompt lists its choices in its text.',
     'http-outcome':
@@ -28,8 +29,9 @@ export const composer: Adapter = {
   },
   detect,
   detectFile,
-  read,
-  write,
+  read: readKeepingFiles,
+  keeps: isUnedited,
+  write: (bot, context) => (context.kept ? ownFiles(bot, context) : write(bot, context)),
   passes: { names: addScopes },
   engines,
   readScenario,

@@ -10,8 +10,8 @@ const word = (style: NamingRule['style'], reserved?: string[]): NamingRule => ({
 });
 
 /** Keys that the runtime, its storage or the writer keeps beside the bot's own. */
-const KEPT =
-  'activity activityProcessed answer dialogEvent DialogState eTag eventHandled failed failure interrupted lastResult locale recognized repeatedIds result TestOptions _lastAccess constructor prototype __proto__';
+export const KEPT =
+  'activity activityProcessed answer chosenLocale dialogEvent DialogState eTag eventHandled failed failure interrupted lastResult locale recognized repeatedIds result TestOptions _lastAccess constructor prototype __proto__';
 
 export const profile: Profile = {
   names: {

@@ -1,5 +1,6 @@
 import {
   type Expression,
+  type Json,
   literal,
   member,
   type Position,
@@ -55,7 +56,7 @@ const ACTIVITY_KEYS = [
   'serviceUrl',
 ];
 /** What a greeting carries unless the host says otherwise. */
-const ACTIVITY_DEFAULTS = new Map<string, Parameters<typeof constant>[0]>([
+const ACTIVITY_DEFAULTS = new Map<string, Json>([
   ['membersadded', [{ id: 'user1', name: 'User1' }]],
   ['from', { id: 'user1', name: 'User1' }],
   ['recipient', { id: 'bot', name: 'Bot' }],
@@ -214,6 +215,9 @@ function activityField(lower: string, scope: Scope, at: Position): Expression {
 
 const SECRET = /key|secret|password|token|connectionstring/i;
 
+export const withoutSecrets = (settings: Json): Json =>
+  JSON.parse(JSON.stringify(settings, (key, value) => (SECRET.test(key) ? undefined : value)));
+
 /** A setting starts as `appsettings.json` has it. One that looks like a secret is left for the host to supply. */
 function setting(key: string, reading: Reading, at: Position): Expression {
   const name = `settings.${key}`;
@@ -222,10 +226,7 @@ function setting(key: string, reading: Reading, at: Position): Expression {
     ([known]) => known.toLowerCase() === key.toLowerCase(),
   )?.[1];
   const secret = SECRET.test(key);
-  const value =
-    node && !secret
-      ? JSON.parse(JSON.stringify(plain(node), (inner, held) => (SECRET.test(inner) ? undefined : held)))
-      : undefined;
+  const value = node && !secret ? withoutSecrets(plain(node)) : undefined;
   return use(reading, name, {
     at,
     writers: ['host'],

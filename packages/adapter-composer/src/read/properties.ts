@@ -78,6 +78,7 @@ export function pathProperty(node: JsonNode, scope: Scope, writes = true): Expre
     );
   }
   scope.reading.written.add(root.name);
+
   return place;
 }
 

@@ -1,6 +1,6 @@
 import { type JsonRecord, loadProgram, readBot, type SourceFile, startConversation } from '@botferry/core';
 import { composer } from '../adapter.ts';
-import { action } from '../write/statements.ts';
+import { action } from '../write/actions.ts';
 import { startOnMicrosoft } from './microsoft-runtime.ts';
 
 export { action };

@@ -15,6 +15,8 @@ export interface Printer {
   language?: string;
   /** How many named values lie around the expression. */
   depth?: number;
+  /** The statements and conditions that could not be printed, with the reason. */
+  unprinted: Map<Node, string>;
 }
 
 export function quote(text: string): string {
@@ -43,6 +45,7 @@ export function printLiteral(value: Json | undefined): string {
 /** Reports the item as manual, and gives an expression that fails. */
 export function cannotPrint(printer: Printer, what: string): string {
   const message = `Composer has no counterpart of ${what}.`;
+  printer.unprinted.set(printer.owner, message);
   printer.context.lose(printer.owner, {
     status: 'manual',
     code: 'no-counterpart',

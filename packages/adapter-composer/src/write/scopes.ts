@@ -6,18 +6,23 @@ import {
   type Variable,
 } from '@botferry/core';
 
+import { KEPT } from '../profile.ts';
+
 const scopeOf = ({ lifetime }: Variable): string =>
   lifetime === 'turn' || lifetime === 'user' ? lifetime : 'conversation';
 
 /** A variable's name in Composer is its path: the scope that gives it its lifetime, then its own name. */
 export const addScopes: Rewrite = (bot, context) => {
-  const own = bot.variables.filter(
-    (item) => !(item.builtIn && item.role) && !item.name.startsWith(`${scopeOf(item)}.`),
-  );
+  const kept = new Set(KEPT.toLowerCase().split(' '));
+  const isUsable = (item: Variable): boolean => {
+    const [scope, key = '', more] = item.name.split('.');
+    return scope === scopeOf(item) && !more && !kept.has(key.toLowerCase());
+  };
+  const own = bot.variables.filter((item) => !(item.builtIn && item.role) && !isUsable(item));
   const taken = new Set(bot.variables.map(({ name }) => name.toLowerCase()));
   const variables = new Map(
     own.map((item) => {
-      let path = `${scopeOf(item)}.${item.name.replace('.', '_')}`;
+      let path = `${scopeOf(item)}.${item.name.replaceAll('.', '_')}`;
       while (taken.has(path.toLowerCase())) path += '_';
       taken.add(path.toLowerCase());
       return [item.name, path];

@@ -1,6 +1,7 @@
 import {
   type Ask,
   type CallAction,
+  type Condition,
   type EditList,
   type Expression,
   type Flow,
@@ -14,8 +15,10 @@ import {
   visitStatements,
 } from '@botferry/core';
 import { claim } from '../read/reading.ts';
+import { action, failIf, goTo, set } from './actions.ts';
 import { printCode } from './expressions.ts';
-import { cannotPrint, type Printer } from './printer.ts';
+import { keepLanguage, LOCALE } from './language.ts';
+import { cannotPrint, type Printer, quote } from './printer.ts';
 import { printCopy, printLgLine, printPlace, printValue } from './values.ts';
 
 /** One flow on its way to becoming a dialog. */
@@ -25,6 +28,8 @@ export interface Sheet {
   /** Some statement of the bot changes a list or a record in place. */
   copies: boolean;
   languages: string[];
+  /** What has to run first when an activity arrives. */
+  arrival: JsonRecord[];
   /** The dialog's templates, by language. */
   templates: Map<string, string[]>;
   /** Ids of actions, and names of templates and temporaries. */
@@ -37,22 +42,28 @@ export interface Sheet {
 /** An action, or a place among actions that a `GotoAction` can name. */
 type Line = JsonRecord | string;
 
-export const action = (kind: string, properties: JsonRecord = {}): JsonRecord => ({
-  $kind: `Microsoft.${kind}`,
-  ...properties,
-});
-const goTo = (actionId: string): JsonRecord => action('GotoAction', { actionId });
-const set = (property: string, value: JsonRecord[string]): JsonRecord =>
-  action('SetProperty', { property, value });
-const failIf = (condition: string, errorValue: string): JsonRecord =>
-  action('IfCondition', { condition, actions: [action('ThrowException', { errorValue })] });
-
 /** Composer's error has only a message, so the rest is left in the turn for the flow that handles it. */
 function raise(errorValue: Json, more: JsonRecord, { bot }: Printer): JsonRecord[] {
   return [
     ...(bot.failure?.flow ? [set('turn.failure', more)] : []),
     action('ThrowException', { errorValue }),
   ];
+}
+
+/** A manual item fails past the flow that handles the bot's errors. */
+function stop(reason: string, printer: Printer): Line[] {
+  const errorValue = printValue({ kind: 'literal', value: reason }, printer);
+  return [
+    ...(printer.bot.failure?.flow ? [set('turn.failed', true)] : []),
+    action('ThrowException', { errorValue }),
+  ];
+}
+
+function printCondition(condition: Condition, printer: Printer): string {
+  printer.owner = condition;
+  const code = printCode(condition.when, printer);
+  const reason = printer.unprinted.get(condition);
+  return reason ? printer.calc.call('fail', quote(reason)) : code;
 }
 
 export function countJumps(block: Statement[]): Map<string, number> {
@@ -91,7 +102,9 @@ export const printBlock = (block: Statement[], sheet: Sheet): JsonRecord[] => cl
 function linesOf(block: Statement[], sheet: Sheet): Line[] {
   return block.flatMap((node) => {
     sheet.printer.owner = node;
-    const lines = printStatement(node, sheet);
+    const printed = printStatement(node, sheet);
+    const reason = sheet.printer.unprinted.get(node);
+    const lines = reason ? stop(reason, sheet.printer) : printed;
     const index = node.comments?.length ? lines.findIndex((line) => typeof line === 'object') : -1;
     const first = lines[index];
     if (typeof first === 'object')
@@ -132,7 +145,11 @@ function onPlace(place: Expression, sheet: Sheet, write: (path: string) => JsonR
     before.push(set(held, printValue(key, printer)));
     return held;
   });
-  return [...before, ...write(path)];
+  return [
+    ...before,
+    ...write(path),
+    ...(path === LOCALE && sheet.arrival.length > 0 ? [keepLanguage()] : []),
+  ];
 }
 
 function printEdit({ target, operation, index, value }: EditList, sheet: Sheet): JsonRecord[] {
@@ -158,7 +175,7 @@ function printEdit({ target, operation, index, value }: EditList, sheet: Sheet):
 function printAsk({ question, target }: Ask, sheet: Sheet): JsonRecord[] {
   const store = (value: string): JsonRecord[] =>
     target ? onPlace(target, sheet, (path) => [set(path, value)]) : [];
-  if (!question) return [action('EndTurn'), ...store('=turn.activity.text')];
+  if (!question) return [action('EndTurn'), ...sheet.arrival, ...store('=turn.activity.text')];
   sheet.printer.context.assume('no-empty-message', sheet.printer.owner);
   // An input erases its property while it waits, so the answer goes by way of the turn.
   const input = {
@@ -167,7 +184,7 @@ function printAsk({ question, target }: Ask, sheet: Sheet): JsonRecord[] {
     alwaysPrompt: true,
     allowInterruptions: false,
   };
-  return [action('TextInput', input), ...store('=turn.answer')];
+  return [action('TextInput', input), ...sheet.arrival, ...store('=turn.answer')];
 }
 
 function printCall(node: CallAction, sheet: Sheet): Line[] {
@@ -209,10 +226,7 @@ function printCall(node: CallAction, sheet: Sheet): Line[] {
 
 function printIf(node: Extract<Statement, { kind: 'if' }>, sheet: Sheet): Line[] {
   const { printer, names } = sheet;
-  const tests = node.branches.map((branch) => {
-    printer.owner = branch;
-    return printCode(branch.when, printer);
-  });
+  const tests = node.branches.map((branch) => printCondition(branch, printer));
   // A long chain would nest too deep to read or load.
   if (node.branches.length <= 8 && !isEntered(node, sheet)) {
     const bodies = node.branches.map(({ then }) => printBlock(then, sheet));
@@ -247,8 +261,7 @@ function printWhile(node: Extract<Statement, { kind: 'while' }>, sheet: Sheet): 
     next: node.advance && has('continue') ? claim(sheet.names, 'NextRound') : start,
     end: claim(sheet.names, 'EndLoop'),
   };
-  sheet.printer.owner = node.condition;
-  const condition = printCode(node.condition.when, sheet.printer);
+  const condition = printCondition(node.condition, sheet.printer);
   const round = [
     ...linesOf(node.body, { ...sheet, loop }),
     ...(loop.next === start ? [] : [loop.next]),
@@ -282,12 +295,7 @@ function printStatement(node: Statement, sheet: Sheet): Line[] {
       return printEdit(node, sheet);
     case 'evaluate':
       if (node.value.kind !== 'unsupported') return [set('turn.result', printValue(node.value, printer))];
-      return [
-        (node.own?.action as JsonRecord | undefined) ??
-          action('ThrowException', {
-            errorValue: printValue({ kind: 'literal', value: node.value.reason }, printer),
-          }),
-      ];
+      return node.own?.action ? [node.own.action as JsonRecord] : stop(node.value.reason, printer);
     case 'if':
       return printIf(node, sheet);
     case 'while':
@@ -304,7 +312,7 @@ function printStatement(node: Statement, sheet: Sheet): Line[] {
     case 'ask':
       return printAsk(node, sheet);
     case 'wait':
-      return [action('EndTurn')];
+      return [action('EndTurn'), ...sheet.arrival];
     case 'step':
       return [...(sheet.jumps.has(node.name) ? [node.name] : []), ...linesOf(node.body, sheet)];
     case 'goto':

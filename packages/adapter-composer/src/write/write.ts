@@ -13,9 +13,11 @@ import {
 } from '@botferry/core';
 import { visitAll } from '../model-walk.ts';
 import { claim } from '../read/reading.ts';
+import { action } from './actions.ts';
 import { createCalc } from './calc.ts';
+import { choosesLanguage, restoreLanguage } from './language.ts';
 import { type Printer, quote } from './printer.ts';
-import { action, countJumps, printBlock, type Sheet } from './statements.ts';
+import { countJumps, printBlock, type Sheet } from './statements.ts';
 
 const json = (path: string, value: Json): OutputFile => ({
   path,
@@ -42,12 +44,12 @@ function hasStatement(bot: Bot, test: (node: Statement) => boolean): boolean {
   return found;
 }
 
-function printTriggers(bot: Bot, printer: Printer): JsonRecord[] {
+function printTriggers(bot: Bot, printer: Printer, arrival: JsonRecord[]): JsonRecord[] {
   // Only a wait without a question lets the root see a message.
   const waits = hasStatement(bot, (node) => node.kind === 'wait' || (node.kind === 'ask' && !node.question));
   const triggers = bot.flows.flatMap((flow) =>
     flow.triggers.map((trigger): JsonRecord => {
-      const actions = [begin(flow.name)];
+      const actions = [...arrival, begin(flow.name)];
       const name = trigger.name ?? '';
       if (trigger.on === 'message') return action('OnUnknownIntent', { actions });
       if (trigger.on === 'intent')
@@ -84,7 +86,7 @@ function printTriggers(bot: Bot, printer: Printer): JsonRecord[] {
 
 function printDialog(
   flow: Flow,
-  shared: Pick<Sheet, 'printer' | 'copies' | 'languages'>,
+  shared: Pick<Sheet, 'printer' | 'copies' | 'languages' | 'arrival'>,
   recognizer: JsonRecord,
 ): OutputFile[] {
   const names = new Set<string>();
@@ -147,7 +149,15 @@ export function write(bot: Bot, context: RewriteContext): OutputFile[] {
     error:
       "{message: turn.dialogEvent.value.message, cause: coalesce(turn.failure.cause, 'expression'), action: turn.failure.action}",
   };
-  const printer: Printer = { bot, context, calc, givens, types: inferTypes(bot), owner: bot };
+  const printer: Printer = {
+    bot,
+    context,
+    calc,
+    givens,
+    types: inferTypes(bot),
+    owner: bot,
+    unprinted: new Map(),
+  };
   const languages = bot.languages.length > 0 ? bot.languages : ['en-us'];
   const copies = hasStatement(
     bot,
@@ -171,12 +181,14 @@ export function write(bot: Bot, context: RewriteContext): OutputFile[] {
   visitAll(bot, (node) => node.kind === 'variable' && used.add(node.name));
   reportUnused(bot, used, context);
   const readsRecognition = used.has('turn.recognized.intent');
+  const arrival = choosesLanguage(bot, context.source) ? restoreLanguage(context) : [];
+
   const recognizes = intents.length > 0 || readsRecognition;
   const recognizer = { recognizer: `${name}.lu.qna` };
   const locale = fileNameFor(languages[0]?.toLowerCase() ?? '');
 
   const dialogs = bot.flows.flatMap((flow) =>
-    printDialog(flow, { printer, copies, languages }, readsRecognition ? recognizer : {}),
+    printDialog(flow, { printer, copies, languages, arrival }, readsRecognition ? recognizer : {}),
   );
   const $designer = {
     name: bot.label ?? bot.name,
@@ -188,7 +200,7 @@ export function write(bot: Bot, context: RewriteContext): OutputFile[] {
     autoEndDialog: true,
     generator: `${name}.lg`,
     ...(recognizes ? recognizer : {}),
-    triggers: printTriggers(bot, printer),
+    triggers: printTriggers(bot, printer, arrival),
   };
   const addresses = Object.fromEntries(bot.actions.map((item) => [item.name, '']));
   const helpers = calc.print();

@@ -1,0 +1,85 @@
+import {
+  type Bot,
+  finding,
+  isRecord,
+  type Json,
+  type ReadResult,
+  type RewriteContext,
+  type SourceFile,
+} from '@botferry/core';
+import { withoutSecrets } from './read/memory.ts';
+import { baseName, isTestScript } from './read/project.ts';
+import { read } from './read/read.ts';
+
+// Reading lowers dialogs too far to raise them again, and leaves cards and recognisers out.
+// So the project's files ride along, and come back for as long as the model still says what they say.
+
+function settingsOf(text: string): string {
+  try {
+    return `${JSON.stringify(withoutSecrets(JSON.parse(text.replace(/^\uFEFF/, ''))), null, 2)}\n`;
+  } catch {
+    return '{}\n';
+  }
+}
+
+export function readKeepingFiles(files: SourceFile[]): ReadResult {
+  const result = read(files);
+  if (!result.bot || files.some(({ path }) => isTestScript(path))) return result;
+  const kept = files.map(({ path, text }) => ({
+    path,
+    text:
+      baseName(path) === 'appsettings.json'
+        ? settingsOf(text)
+        : text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'),
+  }));
+  result.bot.own = { files: kept };
+  return result;
+}
+
+function filesOf({ own }: Bot): SourceFile[] {
+  const files: Json[] = Array.isArray(own?.files) ? own.files : [];
+  return files.flatMap((file) =>
+    isRecord(file) ? [{ path: String(file.path), text: String(file.text) }] : [],
+  );
+}
+
+/** With keys in order, since a stored model may have them in any. */
+const meaningOf = (bot: Bot): string =>
+  JSON.stringify(bot, (key, value) =>
+    key === 'own' || key === 'id'
+      ? undefined
+      : isRecord(value)
+        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : value,
+  );
+
+export function isUnedited(bot: Bot): boolean {
+  const again = read(filesOf(bot)).bot;
+  return again !== undefined && meaningOf(again) === meaningOf(bot);
+}
+
+/** The files as they came, below the root dialog's folder. */
+export function ownFiles(bot: Bot, context: RewriteContext): SourceFile[] {
+  const settings = filesOf(bot).find(({ path }) => baseName(path) === 'appsettings.json');
+  if (settings) {
+    const at = { file: settings.path, line: 1, column: 1 };
+    context.note(
+      finding(
+        'info',
+        'secrets-left-out',
+        at,
+        'Settings whose names suggest a secret are left out.',
+        'Copy them into the new appsettings.json.',
+      ),
+    );
+  }
+  const folder = bot.at?.file.replace(/[^/]*$/, '') ?? '';
+  return filesOf(bot).map(({ path, text }) => ({
+    path: path
+      .slice(path.startsWith(folder) ? folder.length : 0)
+      .split(/[/\\]/)
+      .filter((part) => !/^\.{0,2}$|:/.test(part))
+      .join('/'),
+    text,
+  }));
+}
