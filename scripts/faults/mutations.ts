@@ -7,10 +7,12 @@ import {
   mapBotExpressions,
   mapOperands,
   mapStatements,
+  type Node,
   pathOf,
   type RewriteContext,
   type Statement,
   variable,
+  visitExpression,
 } from '@botferry/core';
 
 /** Called at each place where the fault could go. It gives true for the one where it does. */
@@ -32,11 +34,18 @@ const FLIPPED: Record<string, string> = {
   or: 'and',
 };
 
+/** Code that the conversion added has no id, so it is known by the variables that it names. */
+function label({ id, origins }: Node, expression: Expression): string {
+  const names = new Set<string>();
+  visitExpression(expression, (node) => names.add(pathOf(node)?.join('.') ?? ''));
+  return id ?? `code added for ${origins?.[0] ?? 'the bot'} (${[...names].filter(Boolean).join(', ')})`;
+}
+
 function inExpressions(bot: Bot, change: (node: Expression, owner: string) => Expression | undefined): Bot {
   return mapBotExpressions(bot, (root, use, owner) => {
     const visit = (node: Expression): Expression => {
       // A key is a name, not a constant.
-      const changed = change(node, owner.id ?? owner.origins?.[0] ?? 'added code');
+      const changed = change(node, label(owner, root));
       return (
         changed ??
         (node.kind === 'member' ? { ...node, object: visit(node.object) } : mapOperands(node, visit))
@@ -80,7 +89,7 @@ export const MUTATIONS: Record<string, Mutation> = {
 
   'an assignment removed': (bot, here) =>
     inStatements(bot, (node) =>
-      (node.kind === 'set' || node.kind === 'clear') && here(node.id ?? 'added code') ? [] : node,
+      (node.kind === 'set' || node.kind === 'clear') && here(label(node, node.target)) ? [] : node,
     ),
 
   'a guard removed': (bot, here) =>
@@ -95,7 +104,7 @@ export const MUTATIONS: Record<string, Mutation> = {
       }
       if (node.kind !== 'if') return node;
       const branches = node.branches.map((branch) =>
-        here(branch.id ?? 'added code') ? { ...branch, when: literal(true) } : branch,
+        here(label(branch, branch.when)) ? { ...branch, when: literal(true) } : branch,
       );
       return { ...node, branches };
     }),

@@ -40,11 +40,13 @@ export function turnModel(
       const view = authored && { ...whole, ...authored };
       const scriptedLeft = steps.length > 0 || looks.length < (turn.model?.length ?? 0);
       const obeyed = obedient ? obedientDecision(whole, { scriptedLeft, intent }) : undefined;
+      // The source's model saw nothing between the steps of one decision.
+      if (view && !obeyed && steps.length > 0) return steps.shift();
       // A stage that only passes a new message on is not where the author's model reads it.
       if (view && !(obeyed && whole.resumed && whole.decisions === 0)) last = view;
       if (!view) relayed.push(whole.prompt);
       if (obeyed || !view) return obeyed;
-      if (steps.length > 0) return steps.shift();
+
       // Where a stage stays, ending the model's turn is a decision too.
       const finish = (): Decision | undefined =>
         obedient ? obedientDecision(whole, { scriptedLeft: false, intent }) : undefined;

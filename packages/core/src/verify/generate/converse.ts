@@ -49,7 +49,7 @@ export interface Conversed {
 export interface Converser {
   /** One conversation, which ends soon after it meets its goal or once it has stopped getting anywhere. */
   converse(errand: Errand): Promise<Conversed>;
-  /** By statement, condition, tool or region. */
+  /** By statement, condition, tool, region or goal. */
   trails: Map<object, Trail>;
   /** Counted, never timed, so that a run is the same on any machine. A unit is a statement that runs, or a value that is traced. */
   work(): number;
@@ -80,6 +80,7 @@ export function createConverser(
     return value === FAILS ? undefined : value;
   };
   let read = initially;
+  let turns: Turn[] = [];
   let novel = false;
   let work = 0;
 
@@ -94,6 +95,7 @@ export function createConverser(
     goal.met = true;
     goal.met = goal.provisos.every(holds);
     novel ||= goal.met;
+    if (goal.met) trails.set(goal, { turns, index: turns.length });
   };
   const probe = ([value, index]: Value[]): Value => {
     meet(goals.probes[index as number]?.(value));
@@ -110,7 +112,7 @@ export function createConverser(
     standing = [],
     limit,
   }: Errand): Promise<Conversed> => {
-    const [turns, played, seen]: [Turn[], PlayedTurn[], Set<Node>] = [[], [], new Set()];
+    const [played, seen]: [PlayedTurn[], Set<Node>] = [[], new Set()];
     const attempt: Attempt = { dice, choices: new Map(), read: (name) => read(name) };
     let ask: Ask | undefined;
     let [waiting, stale] = [false, false];
@@ -124,7 +126,7 @@ export function createConverser(
       stale = false;
       return plan;
     };
-    [read, novel] = [initially, false];
+    [read, turns, novel] = [initially, [], false];
     const situation: Situation = {
       plan: replan(),
       wandering: !goal,
@@ -167,11 +169,21 @@ export function createConverser(
 
     const improvised = (view: ModelView, made: Decision[]): Decision | undefined => {
       if (goal && (stale || goal.met)) situation.plan = replan();
-      const tools = view.tools.map((tool): Tool => original(tool));
+      return improviser.decide(
+        view,
+        view.tools.map((tool): Tool => original(tool)),
+        made,
+        situation,
+      );
+    };
+    const trespassing = (view: ModelView): Decision | undefined => {
       const barred = goal?.met ? undefined : goal?.trespass;
-      if (!barred || tools.includes(barred) || !original(view.statement).tools.includes(barred)) {
-        return improviser.decide(view, tools, made, situation);
-      }
+      if (
+        !barred ||
+        !original(view.statement).tools.includes(barred) ||
+        view.tools.some((tool) => original(tool) === barred)
+      )
+        return undefined;
       meet(goal);
       return improviser.call(barred, situation);
     };
@@ -191,7 +203,7 @@ export function createConverser(
         act: (action, inputs) =>
           earlier ? actions.answer(action.name, inputs) : improviser.answer(action, turn, situation),
         decide: (view) => {
-          const decision = earlier ? model.decide(view) : improvised(view, made);
+          const decision = trespassing(view) ?? (earlier ? model.decide(view) : improvised(view, made));
           work += COST.decision;
           made.push(decision ?? { reply: '' });
           looks.push(lookAt(view, decision));
@@ -207,12 +219,16 @@ export function createConverser(
     const drawnBefore = drawer.drawn;
     for (let stalls = 0, done = false; stalls <= patience && turns.length < MAX_TURNS && work < limit; ) {
       const [known, earlier] = [seen.size, opening[turns.length]];
+      const workBefore = work;
       const trace = await playTurn(earlier);
+      // A start that was refused leaves no conversation to go on with.
+      const refused = situation.starting && trace.errors.length > 0 && work === workBefore;
       played.push(trace);
       work += COST.turn + bot.variables.length + drawer.drawn - drawnBefore;
       // A bot that waits gets one more turn, which shows whether it goes on from the right place.
       if (
         done ||
+        refused ||
         (goal?.met && (!waiting || goal.trespass)) ||
         (trace.status === 'handedOver' && (goal || stalls > 0))
       )

@@ -48,6 +48,7 @@ const ROUNDS: (Tier | 'onward')[] = [
   'edge',
   'value',
   'path',
+  'edge',
   'path',
   'path',
 ];
@@ -123,12 +124,16 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ex
   const tryFor = async (goal: Goal): Promise<void> => {
     const earlier = goal.tries++;
     // Every other try sets out from where an earlier conversation came nearest.
-    const trail = earlier % 2 === 1 ? (trails.get(goal.owner) ?? trails.get(goal.site.region)) : undefined;
+    const nearest = earlier % 2 === 1 ? (trails.get(goal.owner) ?? trails.get(goal.site.region)) : undefined;
+    const opening =
+      goal.follows && earlier === 0
+        ? leadingTo(trails.get(goal.follows), -1)
+        : leadingTo(nearest, dice.below(2));
     drawer.awkwardness = earlier % 5 === 4 ? 0.2 : 0;
     await run({
       goal,
-      patience: Math.min(earlier * 2, 10) + (goal.tier === 'edge' ? 0 : 1),
-      opening: leadingTo(trail, dice.below(2)),
+      patience: Math.min(earlier * 2, 10) + 1,
+      opening,
     });
     if (goal.likeness) misses.set(goal.likeness, goal.met ? -Infinity : (misses.get(goal.likeness) ?? 0) + 1);
   };

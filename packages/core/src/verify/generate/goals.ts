@@ -32,6 +32,8 @@ export interface Goal {
   language?: string;
   /** A tool for the model to call while its guard is false. */
   trespass?: Tool;
+  /** A goal whose conversation leads to the right place and state. */
+  follows?: Goal;
   /** Shared by the goals that ask the same kind of value of the same variable. */
   likeness?: string;
   met: boolean;
@@ -128,7 +130,7 @@ export function setGoals(bot: Bot, survey: Survey, pathsOnly: boolean): Goals {
   for (const tool of survey.tools) {
     const closed = tool.guard && goals.branches.get(tool.guard)?.[1];
     if (closed && someStatement(tool.body, ({ kind }) => kind === 'call'))
-      goals.all.push({ ...closed, tier: 'edge', trespass: tool });
+      goals.all.push({ ...closed, tier: 'value', trespass: tool, follows: closed });
   }
   // Neighbouring statements share a site, and whatever reaches the first is a fair try at the rest.
   const visited = new Set<Site>();
