@@ -31,3 +31,24 @@ export function knownIntents(bot: Bot, context: RewriteContext): Set<string> {
   );
   return intents;
 }
+
+/** Whether the bot does more with an intent than compare it with a name, so that any name matters. */
+export function keepsIntents(bot: Bot): boolean {
+  const holders = intentVariables(bot);
+  const names = new Set(holders.map(({ name }) => name));
+  const isRead = (node: Expression): boolean => node.kind === 'variable' && names.has(node.name);
+  let others = 0;
+  visitBotExpressions(bot, (root) =>
+    visitExpression(root, (node) => {
+      if (isRead(node)) others++;
+      else if (
+        node.kind === 'equality' &&
+        isRead(node.left) &&
+        node.right.kind === 'literal' &&
+        node.right.value
+      )
+        others--;
+    }),
+  );
+  return others > 0 || holders.some(({ implied }) => !implied);
+}

@@ -10,6 +10,8 @@ export interface Situation {
   scriptedLeft?: boolean;
   /** The tool that stands for the intent of this turn's message. */
   intent?: ToolUse;
+  /** That intent's name, also if no tool stands for it. */
+  intentName?: string;
 }
 
 const SILENCE: Decision = { reply: '' };
@@ -34,17 +36,26 @@ function toolFor(view: ModelView, reason: string): Decision | undefined {
   return tool && { tool: tool.name };
 }
 
+function classify(view: ModelView, { intent, intentName }: Situation): (Decision | undefined)[] {
+  if (intent && view.tools.some(({ name }) => name === intent.tool))
+    return [{ tool: intent.tool, with: intent.with }];
+  // An intent that has no tool of its own is stored, if the bot gives a way to.
+  const holder = view.updates[0] ?? view.tools.flatMap(({ parameters }) => parameters)[0]?.into;
+  const named = intentName !== undefined && holder !== undefined;
+  return [
+    named ? { set: Object.fromEntries([[holder, intentName]]) } : undefined,
+    toolFor(view, REASONS.noMatch),
+  ];
+}
+
 /** All that the orders ask for, in order. */
-function plan(view: ModelView, { lines, text }: Orders, { intent }: Situation): (Decision | undefined)[] {
+function plan(view: ModelView, { lines, text }: Orders, situation: Situation): (Decision | undefined)[] {
   const [variable] = view.updates;
   const stores = lines.includes(STORE_MESSAGE) && variable !== undefined;
   const store = stores ? { set: Object.fromEntries([[variable, view.message ?? '']]) } : undefined;
   const onward = toolFor(view, REASONS.newMessage);
   if (view.resumed && onward) return [store, onward];
-  if (lines.includes(CLASSIFY)) {
-    const offered = intent && view.tools.some(({ name }) => name === intent.tool);
-    return [offered ? { tool: intent.tool, with: intent.with } : toolFor(view, REASONS.noMatch)];
-  }
+  if (lines.includes(CLASSIFY)) return classify(view, situation);
   const flag = lines.find((line) => line.startsWith(NEXT))?.slice(NEXT.length);
   const leave = (flag && toolFor(view, REASONS.next(flag.trim()))) || toolFor(view, REASONS.always);
   if (leave && flag !== undefined) return [leave];

@@ -27,6 +27,7 @@ export const REASONS = {
   always: 'Always, as soon as any text that you were given has been sent.',
   newMessage: 'The user has sent a new message since this stage began.',
   finished: 'You have finished your reply, and nothing else applies.',
+  otherIntent: "The user's intent is none of the others. Give its name.",
   noMatch: "No other option matches the user's latest message.",
   next: (flag: string): string => `The next step is ${flag}.`,
 };

@@ -106,8 +106,10 @@ function passesFor(bot: Bot, shop: Workshop): Pass[] {
     (current) => mergeTriggers(current, shop, 'greeting'),
     (current) => mergeTriggers(current, shop, 'event'),
     router.native && ((current) => mergeTriggers(current, shop, 'intent')),
-    (current) => withEmptyRouter(lowerGreeting(current, shop, router), router),
     unlessFull(lowerResults),
+    unlessFull(lowerDistantReturns),
+    (current) => withEmptyRouter(lowerGreeting(current, shop, router), router),
+    // The greeting may leave by a distant return of its own.
     unlessFull(lowerDistantReturns),
     unlessFull(lowerCallVariables),
     !control.calls && !delegates && ((current) => lowerCalls(current, shop, router.name)),

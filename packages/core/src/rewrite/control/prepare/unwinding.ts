@@ -31,8 +31,11 @@ export function lowerDistantReturns(bot: Bot, shop: Workshop): Bot {
   const graph = flowGraph(bot);
   const before = reversed(graph.calls.keys(), graph.next);
   const roots = bot.flows.filter(({ name, triggers }) => triggers.length > 0 || name === bot.failure?.flow);
-  const leaving = (): Expression =>
-    shop.shared('leaving', TEXT, 'The flow that is being left, with all that it called');
+  let holder: Expression | undefined;
+  const leaving = (): Expression => {
+    holder ??= shop.declare('leaving', TEXT, 'The flow that is being left, with all that it called');
+    return holder;
+  };
 
   const [passing, passingTo] = [new Set<string>(), new Map<string, Set<string>>()];
   const outside = new Map<string, Set<string>>();

@@ -4,12 +4,13 @@ import { accessOf } from '../../../analysis/access.ts';
 import type { Bot, Variable } from '../../../model/bot.ts';
 import { literal, variable } from '../../../model/build.ts';
 import type { Expression } from '../../../model/expression.ts';
-import { intentVariables, knownIntents } from '../intents.ts';
-import { introducedConverse, promptLine } from '../introduced.ts';
+import type { Tool } from '../../../model/statement.ts';
+import { intentVariables, keepsIntents, knownIntents } from '../intents.ts';
+import { introducedConverse, introducedTool, promptLine } from '../introduced.ts';
 import { reachable, reversed } from '../prepare/flow-graph.ts';
 import { intentTool, routesOf } from '../prepare/router.ts';
-import { IMPLIED, setTo } from '../statements.ts';
-import { CLASSIFY } from '../wording.ts';
+import { IMPLIED, set, setTo } from '../statements.ts';
+import { CLASSIFY, REASONS } from '../wording.ts';
 import { TEXT, type Workshop } from '../workshop.ts';
 import { type Block, emptyBlock, successors } from './graph.ts';
 
@@ -87,7 +88,7 @@ export function addDispatch(bot: Bot, { blocks, start, fresh, resumptions }: Way
       shop,
       intent,
       description,
-      holders.map(({ name }) => setTo(variable(name), intent)),
+      holders.slice(0, 1).map(({ name }) => setTo(variable(name), intent)),
     );
   });
   const moves = shop.control.style === 'stages';
@@ -95,11 +96,23 @@ export function addDispatch(bot: Bot, { blocks, start, fresh, resumptions }: Way
     tool,
     to: { flow: start.flow, code: tool.body, exit: { kind: 'jump', to: after } } as Block,
   }));
+  const [first = '', ...copies] = names;
+  const open = keepsIntents(bot);
+  const other: Tool = {
+    ...introducedTool(shop, 'intent_other', REASONS.otherIntent, []),
+    parameters: [{ name: 'intent', type: TEXT, into: first, required: true }],
+  };
+  const converse = introducedConverse(
+    shop,
+    [promptLine(shop, CLASSIFY)],
+    open && !moves ? [...tools, other] : tools,
+  );
   asking.exit = {
     kind: 'converse',
-    statement: introducedConverse(shop, [promptLine(shop, CLASSIFY)], tools),
+    statement: open && moves ? { ...converse, updates: [first] } : converse,
     tools: edges,
     to: after,
   };
+  after.code = copies.map((name) => set(variable(name), variable(first)));
   blocks.push(asking, after, ...edges.map(({ to }) => to));
 }
