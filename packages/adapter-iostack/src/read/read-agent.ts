@@ -13,6 +13,7 @@ import { createLifter } from '@botferry/javascript';
 import { SYNONYMS } from '../document.ts';
 import { validate } from '../generated/validate-iostack.ts';
 import { referenceScanner } from '../references.ts';
+import { keepNumbers } from './keep-numbers.ts';
 import { readDefinitions } from './read-functions.ts';
 import {
   type Agent,
@@ -23,7 +24,7 @@ import {
   readUpdates,
   repliesFirst,
 } from './read-stage.ts';
-import { readVariables, withConversions } from './read-variables.ts';
+import { readVariables } from './read-variables.ts';
 import { namedEntries, type Reader } from './reader.ts';
 
 function extrasOf(node: DocumentNode): Extra[] {
@@ -88,5 +89,5 @@ export function readIOStack(file: SourceFile): ReadResult {
     assumes: ['iostack-types'],
     own: { updates: agent.updates, rag: common.get('rag').data ?? null },
   };
-  return { bot: withConversions(bot), findings: [...findings, ...lifter.findings] };
+  return { bot: keepNumbers(bot), findings: [...findings, ...lifter.findings] };
 }

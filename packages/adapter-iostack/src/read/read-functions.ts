@@ -126,7 +126,10 @@ const readOf = (mapping: Mapping): Expression => ({
 
 function store(outputs: Mapping[], result: () => Expression): Statement[] {
   return outputs.map((mapping) =>
-    assign(readOf(mapping), member(result(), mapping.parameter, 'optional'), { at: mapping.node.at }),
+    assign(readOf(mapping), member(result(), mapping.parameter, 'optional'), {
+      at: mapping.node.at,
+      own: { output: mapping.parameter },
+    }),
   );
 }
 

@@ -1,18 +1,13 @@
 import {
-  type Bot,
   BotError,
   convertValue,
   type DocumentNode,
   declare,
   didYouMean,
-  inferTypes,
   type Json,
-  Kind,
-  kindsOfType,
   literal,
   type Type,
   type Variable,
-  visitBotStatements,
 } from '@botferry/core';
 import { isOneWord } from '../references.ts';
 import { kindOfLabel, TYPE_LABELS } from '../types.ts';
@@ -84,6 +79,7 @@ export function readVariables(section: DocumentNode): Map<string, Variable> {
     const more: Partial<Variable> = {
       ...node.origin(node.allComments),
       description: node.get('purpose').exists ? node.get('purpose').prose() : undefined,
+      coerces: true,
       fallback: fallback === undefined ? undefined : literal(fallback),
       writers: external ? ['host'] : [],
       ...(external && { required: true, sandbox }),
@@ -93,26 +89,4 @@ export function readVariables(section: DocumentNode): Map<string, Variable> {
     variables.set(name, declare(name, type, more));
   }
   return variables;
-}
-
-/** Marks the variables that a function may give a value of another type, which is then converted. */
-export function withConversions(bot: Bot): Bot {
-  if (bot.functions.length === 0 && bot.actions.length === 0) return bot;
-  const types = inferTypes(bot);
-  const fitting = new Map(
-    bot.variables.map(({ name, type }) => [
-      name,
-      type.kind === 'number' ? Kind.number : kindsOfType(type.kind),
-    ]),
-  );
-  const converted = new Set<string>();
-  visitBotStatements(bot, (node) => {
-    if (node.kind !== 'set' || node.target.kind !== 'variable') return;
-    if (types.of(node.value).kinds & ~((fitting.get(node.target.name) ?? 0) | Kind.absent))
-      converted.add(node.target.name);
-  });
-  return {
-    ...bot,
-    variables: bot.variables.map((node) => (converted.has(node.name) ? { ...node, coerces: true } : node)),
-  };
 }

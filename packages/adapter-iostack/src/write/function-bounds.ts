@@ -5,6 +5,7 @@ import {
   type Bot,
   declare,
   type Expression,
+  type Inference,
   inferTypes,
   Kind,
   literal,
@@ -24,7 +25,7 @@ import {
 } from '@botferry/core';
 
 /** A function's outputs are stored only at its end, so inside it a default has to come back by the code's own doing. */
-function withDefaults(bot: Bot): Bot {
+function withDefaults(bot: Bot, types: Inference): Bot {
   const defaults = new Map(
     bot.variables.flatMap(({ name, fallback }) => (fallback ? [[name, fallback] as const] : [])),
   );
@@ -50,7 +51,6 @@ function withDefaults(bot: Bot): Bot {
           : { kind: 'coalesce', left: node.value, right: { ...fallback } },
     };
   };
-  const types = inferTypes(bot);
   const functions = bot.functions.map((node) => ({ ...node, body: mapStatements(node.body, withDefault) }));
   return { ...mapBodies({ ...bot, functions: [] }, restore), functions };
 }
@@ -76,8 +76,7 @@ function unitsOf(run: Statement[]): Statement[][] {
  * So code that may fail starts a function of its own, marked by `own.starts`. If it may fail halfway,
  * the function catches the error and stores it with its outputs, and the next one raises it.
  */
-export function markFunctionBounds(given: Bot, context: RewriteContext): Bot {
-  const bot = withDefaults(given);
+export function markFunctionBounds(bot: Bot, context: RewriteContext): Bot {
   const types = inferTypes(bot);
   const writes = (code: Statement[] | Expression): boolean => accessOf(code, bot).writes.size > 0;
   // What is left to finish by hand is printed as an ordinary error.
@@ -156,11 +155,11 @@ export function markFunctionBounds(given: Bot, context: RewriteContext): Bot {
   }
 
   const flows = bot.flows.map((flow) => ({ ...flow, body: visit(flow.body) }));
-  if (failure === undefined) return { ...bot, flows };
+  const marked = withDefaults({ ...bot, flows }, types);
+  if (failure === undefined) return marked;
   const description = 'The error that stopped a function, kept until its outputs are stored.';
   return {
-    ...bot,
-    flows,
+    ...marked,
     variables: [...bot.variables, declare(failure, { kind: 'text' }, { implied: true, description })],
   };
 }

@@ -241,6 +241,7 @@ function printAgent(
       ...value,
       inputs: compact(value.inputs),
       outputs: compact(value.outputs),
+      secrets: compact(value.secrets),
       code: block(value.code),
     })),
     stages: stages.map(styledStage),

@@ -12,6 +12,7 @@ import {
   pascalCase,
   type RewriteContext,
   type Statement,
+  visitExpression,
 } from '@botferry/core';
 import { createPrinter } from '@botferry/javascript';
 import type { CustomFunction, FunctionParameter, FunctionUse } from '../document.ts';
@@ -67,11 +68,14 @@ function interfaceOf(run: Statement[], bot: Bot): { inputs: string[]; outputs: s
   return { inputs: [...inputs], outputs: [...outputs] };
 }
 
-/** A statement of the form in which the reader gives a use of the author's own function. */
+/** The use of the author's own function in a statement, under whatever conversion core has put round it. */
 function authoredCall(node: Statement): Apply | undefined {
+  let call: Apply | undefined;
   if (node.kind !== 'set' && node.kind !== 'evaluate') return undefined;
-  const value = node.value.kind === 'member' ? node.value.object : node.value;
-  return value.kind === 'apply' ? value : undefined;
+  visitExpression(node.value, (value) => {
+    if (value.kind === 'apply') call ??= value;
+  });
+  return call;
 }
 
 export function createIntegrationWriter(bot: Bot, context: RewriteContext): IntegrationWriter {
@@ -143,10 +147,9 @@ export function createIntegrationWriter(bot: Bot, context: RewriteContext): Inte
       });
       if (call) uses.push(useOf(defineAuthored(call.name), inputs, [], node.comments));
       const last = uses.at(-1);
-      if (node.kind !== 'set' || node.target.kind !== 'variable' || node.value.kind !== 'member' || !last)
-        continue;
-      if (node.value.key.kind === 'literal')
-        last.outputs = { ...last.outputs, [String(node.value.key.value)]: node.target.name };
+      const stored = node.kind === 'set' ? nameOf(node.target) : undefined;
+      if (last && stored !== undefined)
+        last.outputs = { ...last.outputs, [String(node.own?.output)]: stored };
     }
     return uses;
   }
@@ -170,7 +173,9 @@ export function createIntegrationWriter(bot: Bot, context: RewriteContext): Inte
     const inputs = call.inputs.map(({ name, value }): Mappings[0] => [name, nameOf(value) ?? '']);
     const outputs = call.then.flatMap(
       (node): Mappings =>
-        node.kind === 'set' ? [[outputOf(node.value) ?? '', nameOf(node.target) ?? '']] : [],
+        node.kind === 'set'
+          ? [[String(node.own?.output ?? outputOf(node.value)), nameOf(node.target) ?? '']]
+          : [],
     );
     let onlyIf = guard && String(action.own?.onlyIf ?? 'allowed');
     while (onlyIf !== undefined && action.inputs.some(({ name }) => name === onlyIf)) onlyIf += '_';

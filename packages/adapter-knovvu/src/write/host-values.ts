@@ -3,6 +3,7 @@ import {
   assign,
   type Bot,
   declare,
+  type Expression,
   finding,
   type HostLink,
   jsonataPath,
@@ -82,7 +83,11 @@ export function takeHostValues(bot: Bot, context: RewriteContext): { bot: Bot; i
       right: literal(),
       rule: 'identical',
     } as const;
-    const then = [assign(variable(node.name), variable(name), { implied: true })];
+    // A host takes a value back by sending null, which leaves the variable unset.
+    const sent: Expression = context.source.absentIsNull
+      ? variable(name)
+      : { kind: 'coalesce', left: variable(name), right: literal() };
+    const then = [assign(variable(node.name), sent, { implied: true })];
     intake.push({ kind: 'if', branches: [{ when, then, implied: true }], implied: true });
     return [
       node,

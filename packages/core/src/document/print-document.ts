@@ -81,8 +81,9 @@ function printInline(value: Printable): string {
 
 function printScalar(text: string, style: Style | undefined, indent: string): string {
   if (style === 'code' && isPlain(text)) return text;
-  if ((!style && !text.includes('\n')) || NOT_BLOCK.test(text) || UNPRINTABLE.test(text))
-    return printText(text);
+  // A block spares the reader escaped line breaks and quotes.
+  const wantsBlock = style || text.includes('\n') || (text.includes('"') && !isPlain(text));
+  if (!wantsBlock || NOT_BLOCK.test(text) || UNPRINTABLE.test(text)) return printText(text);
   return `${style ? '|' : '|-'}\n${indent}${text.replace(/\n(?!\n)/g, `\n${indent}`)}`;
 }
 
