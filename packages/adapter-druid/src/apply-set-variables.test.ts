@@ -144,6 +144,16 @@ describe('inline functions', () => {
     expect(await after(rows)).toEqual({ count: '2', Order: { Lines: [{ Code: 'c' }, { Code: 'b' }] } });
   });
 
+  test('within one function, an entity that was added is still the same object', async () => {
+    const rows = `@code = (function () {
+      const line = EntityFactory.CreateEntityByName("Line");
+      [[LineList]].Add(line);
+      line.Code = "late";
+      return [[LineList]][0].Code;
+    })()`;
+    expect(await after(rows, { LineList: [] })).toEqual({ code: 'late', LineList: [{ Code: 'late' }] });
+  });
+
   test('reading a name that nothing declared is an error', async () => {
     expect((await apply('@a = (function () { return i.toString(); })()')).errors).toHaveLength(1);
   });

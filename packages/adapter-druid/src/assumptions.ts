@@ -4,9 +4,10 @@ export const assumptions = {
   'empty-slot-reads-null':
     'A field of an entity slot that holds nothing reads as null; any deeper path through null is an error.',
   'stores-convert':
-    'A value is converted to the type of the field that takes it, and one that does not fit is an error.',
+    'A value is converted to the type of the field that takes it, and one that does not fit is an error. An Integer is rounded, and no number is held to a size.',
   'json-holds-anything': 'A JObject field holds any JSON value, and a JArray field is a JavaScript array.',
-  'stores-copy': 'Storing an entity or a collection copies it.',
+  'stores-copy':
+    'Once a row or a Code Extension has ended, no two places in the context share an entity or a collection.',
   'locals-outlive-flows': 'A local keeps its value after its flow ends, and its name is case-sensitive.',
   'silent-keeps-going':
     'Under Silent, a failed row leaves its key as it was, what it had already done stays done, and later rows run.',

@@ -11,6 +11,7 @@ import {
   visitExpression,
 } from '@botferry/core';
 import { NAME_PATTERN } from './field-types.ts';
+import { MAX_GUESSES } from './read/reading.ts';
 import { findReferences } from './syntax/references.ts';
 import {
   reservedEntityNames,
@@ -54,13 +55,16 @@ function checkReferences({ variables, records }: Bot): Finding[] {
     ...reservedEntityNames(),
     ...records.flatMap(({ name, fields }) => fields.map((field) => `${name}.${field.name}`)),
   ]);
-  return variables.flatMap(({ name, at, type, own, builtIn, assumes }) => {
-    if (assumes?.includes('unknown-local-is-text')) {
-      const locals = variables
-        .filter((other) => other.own?.local && other.name !== name)
-        .map((other) => `@${other.name}`);
+  const isUnset = ({ assumes }: Node): boolean => assumes?.includes('unknown-local-is-text') === true;
+  const locals = variables.filter((node) => node.own?.local && !isUnset(node)).map(({ name }) => `@${name}`);
+  let guesses = 0;
+  const guess = (word: string, candidates: () => Iterable<string>): string | undefined =>
+    guesses++ < MAX_GUESSES ? didYouMean(word, candidates()) : undefined;
+  return variables.flatMap((node) => {
+    const { name, at, type, own, builtIn } = node;
+    if (isUnset(node)) {
       const remedy =
-        didYouMean(`@${name}`, locals) ?? 'Set it first. If it is meant as text, put that text in a local.';
+        guess(`@${name}`, () => locals) ?? 'Set it first. If it is meant as text, put that text in a local.';
       return finding(
         'warning',
         'druid-unset-local',
@@ -76,7 +80,7 @@ function checkReferences({ variables, records }: Bot): Finding[] {
       !known.has(name.replace(/List$/, ''))
     ) {
       const remedy =
-        didYouMean(name, [...entities, ...SYSTEM_ENTITIES]) ?? 'Add it to `entities`, or to `slots`.';
+        guess(name, () => [...entities, ...SYSTEM_ENTITIES]) ?? 'Add it to `entities`, or to `slots`.';
       return finding('warning', 'unknown-entity', at, `There is no entity \`${name}\`.`, remedy);
     }
     const isSystem = builtIn && name.includes('.') && !known.has(name) && !systemFieldKind(name);

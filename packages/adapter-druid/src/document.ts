@@ -74,7 +74,7 @@ export interface LinkDocument {
 }
 
 /** A step's name, or links of which the first true one is followed. An empty list ends the flow. */
-export type LinksDocument = string | LinkDocument[];
+export type LinksDocument = string | (LinkDocument | string)[];
 
 export interface InternalActionDocument {
   /** The name of one of Druid's internal actions. */
@@ -156,7 +156,11 @@ export interface StepDocument {
   exceptionHandler?: boolean | LinksDocument;
   /** Number of attempts at an answer, after which the exception handler runs. */
   attempts?: number;
-  /** Settings that change no variable, such as a delay. They are kept, but not run. */
+  /** Seconds before the message. Kept, but not run. */
+  delay?: number;
+  /** Kept, but not run. Mark the field `sensitive` to protect the answer in a conversion. */
+  hideInConversationHistory?: boolean;
+  /** Other settings that change no variable. They are kept, but not run. */
   metadata?: { [setting: string]: unknown };
   /** Without it, the step goes on to the one below. */
   next?: LinksDocument;

@@ -124,7 +124,6 @@ function callOf(
 export function druidDialect(current: () => Reading): Dialect {
   return {
     collections: true,
-    copies: true,
     get languages() {
       return current().slots.languages;
     },

@@ -48,7 +48,7 @@ export function readLinks(
   for (const link of node.items) {
     const variants = variantsOf(reading, link.get('when')).filter((variant) => variant.node.text?.trim());
     const test = localize(variants, (code) => reading.lifter.condition(codeOf(code), 'check'));
-    const then = [follow(reading, scope, link.get('to'))];
+    const then = [follow(reading, scope, link.kind === 'scalar' ? link : link.get('to'))];
     if (test) branches.push({ ...nodeOf(link), at: link.get('when').at, when: test, then });
     else if (!otherwise) otherwise = [{ ...nodeOf(link), ...(then[0] as Statement) }];
     else {

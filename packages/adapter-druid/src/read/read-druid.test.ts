@@ -20,6 +20,8 @@ describe('typed into YAML', () => {
     [withStep(['setVariables:', '  - key: @n', '    value: 1']), /^10: .*\|/s],
     [row('true ? 1 : 2'), /^11: .*\|/s],
     [withStep(['mesage: Hi']), /^9: .*`message`/],
+    [withStep(['type: Message', 'inputMapping: "@a"']), /^10: `inputMapping` has no effect/],
+    [withStep(['next: [B]']), /^9: There is no step `B`/],
     [withStep(['next: B']), /^9: There is no step `B`/],
     [withStep(['preActions: [Book]']), /^9: There is no integration `Book`/],
     [withStep(['message: { fr: Salut }']), /^9: The agent has no language `fr`/],

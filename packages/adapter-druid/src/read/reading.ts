@@ -44,6 +44,9 @@ export interface Reading {
   step: CurrentStep;
 }
 
+/** Each guess at a misspelt name looks at every other name. */
+export const MAX_GUESSES = 100;
+
 export function report(
   reading: Reading,
   code: string,
@@ -62,7 +65,8 @@ export function reportUnknown(
   node: DocumentNode,
   known: Iterable<string>,
 ): Statement {
-  const remedy = didYouMean(node.text ?? '', known) ?? `Add the ${what}, or correct its name.`;
+  const guess = reading.findings.length < MAX_GUESSES ? didYouMean(node.text ?? '', known) : undefined;
+  const remedy = guess ?? `Add the ${what}, or correct its name.`;
   return report(
     reading,
     `unknown-${what}`,

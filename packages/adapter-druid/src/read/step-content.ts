@@ -1,5 +1,4 @@
 import type { Action, DocumentNode, Expression, Statement } from '@botferry/core';
-import { assuming } from '../assumptions.ts';
 import type { StepType } from '../document.ts';
 import { type HandlerReader, readAgent } from './agent.ts';
 import { readCardInputs, readCardTexts } from './cards.ts';
@@ -18,6 +17,7 @@ export function stepTypeOf(step: DocumentNode): StepType {
   const typed = step.get('type').text as StepType | undefined;
   if (typed) return typed;
   if (step.get('subflow').exists) return 'Trigger Flow';
+  if (step.get('instructions').exists || step.get('functions').exists) return 'Agent';
   return step.get('inputMapping').exists || step.get('choices').exists ? 'Prompt' : 'Message';
 }
 

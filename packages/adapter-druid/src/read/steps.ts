@@ -17,6 +17,7 @@ import { readActions } from './actions.ts';
 import { readCodeExtension, readSetVariables } from './code.ts';
 import { stepPart } from './dialect.ts';
 import { nodeOf } from './entities.ts';
+import { reportIgnoredFields } from './ignored-fields.ts';
 import { goToStep, noteError, passErrorOn, readLinks, resetError, type Scope } from './links.ts';
 import { readMessage } from './messages.ts';
 import { type Reading, type StepPart, when } from './reading.ts';
@@ -28,6 +29,8 @@ const KEPT_FIELDS = {
   cards: 'The layout of the cards',
   adaptiveCard: 'The layout of the adaptive card',
   metadata: 'The metadata',
+  delay: 'The delay',
+  hideInConversationHistory: 'Hide in conversation history',
   integration: 'The language model integration',
 };
 
@@ -124,6 +127,7 @@ function readStep(
   const name = step.get('name').text as string;
   const message = (): Expression => readMessage(reading, messageNode(step)) ?? literal('');
   reading.step = { name, message, touched: new Set() };
+  reportIgnoredFields(step, stepTypeOf(step));
   const handler = step.get('exceptionHandler');
   const handles = handler.exists && handler.data !== false;
   const exceptionStep = freshStepName(scope, `${name}_Exception`);

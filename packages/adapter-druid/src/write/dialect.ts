@@ -130,7 +130,6 @@ function printStatement(writing: Writing, node: Statement, print: Print): string
 export function druidPrintDialect(storage: Storage, current: () => Writing): PrintDialect {
   return {
     collections: true,
-    copies: true,
     createsParents: true,
     reserved: ['thisStep', 'thisStepValidator', 'EntityFactory', 'Context'],
     // Whether Druid fills in references inside a string literal is not documented.

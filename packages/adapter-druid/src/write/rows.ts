@@ -59,7 +59,8 @@ function asAssignment(writing: Writing, { branches, otherwise = [] }: If): Assig
 
 function asSet(writing: Writing, node: Statement): Assign | undefined {
   if (node.kind === 'set') return node;
-  if (node.kind === 'clear') return assign(node.target, literal(null), node);
+  if (node.kind === 'clear' && node.target.kind === 'variable')
+    return assign(node.target, literal(null), node);
   const set = node.kind === 'if' ? asAssignment(writing, node) : undefined;
   return set && { ...node, ...set, comments: [...(node.comments ?? []), ...(set.comments ?? [])] };
 }

@@ -176,7 +176,6 @@ export function setupSheetOf(agent: AgentDraft): SetupSheet {
       },
       {
         title: 'Integrations',
-        hint: 'Where an agent’s function runs one, add its response to the agent’s context.',
         entries: integrations,
       },
       ...agent.flows.map((flow) => ({ title: `Flow ${flow.name}`, entries: flowEntries(languages, flow) })),
