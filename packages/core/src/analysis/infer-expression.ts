@@ -245,11 +245,9 @@ function inferNode(walk: Walk, node: Expression): Shape {
       const { shape, fails } = memberShape(object, node, infer(walk, node.key));
       if (fails) raise(walk, node);
       if (node.rule === 'open' || node.rule === 'strict') narrowPlace(walk, node.object, ~Kind.absent);
-      const staysUnset = node.rule === 'open' && mayBe(object, Kind.text | Kind.list);
+      const staysUnset = node.rule === 'open' && mayBe(object, ~(Kind.record | Kind.absent));
       if (!staysUnset) return asRead(walk, shape);
-      return isOnly(object, Kind.text | Kind.list | Kind.absent)
-        ? shape
-        : joinShapes(shape, asRead(walk, shape));
+      return mayBe(object, Kind.record) ? joinShapes(shape, asRead(walk, shape)) : shape;
     }
     case 'translation': {
       const parts = infer(walk, node.value);

@@ -1,5 +1,6 @@
 import { variable } from '../model/build.ts';
 import type { Expression } from '../model/expression.ts';
+import type { Type } from '../model/node.ts';
 import type {
   Ask,
   CallAction,
@@ -176,8 +177,9 @@ function inferCall(walk: Walk, node: CallAction): void {
   const inputs = new Map(node.inputs.map(({ name, value }) => [name, infer(walk, value)]));
   const action = walk.actions.get(`${walk.container}\n${node.action}`) ?? walk.actions.get(node.action);
   let result = action?.outputs.length ? incoming(walk.types.fieldsShape(action.outputs)) : ANY;
-  if (action?.function === undefined) raise(walk, node);
-  else {
+  if (action?.function === undefined) {
+    if (!walk.cannotFail?.(node)) raise(walk, node);
+  } else {
     const args = action.inputs.map(({ name }) => swapKind(inputs.get(name) ?? UNSET, Kind.unset, Kind.null));
     const returned = callFunction(walk, action.function, args);
     const fields = action.outputs.map(
@@ -222,13 +224,20 @@ function inferAsk(walk: Walk, node: Ask): void {
 }
 
 /** The language model may store a value of the variable's type, or clear it, or leave it. */
-function storeFromModel(walk: Walk, name: string): void {
+function storeFromModel(walk: Walk, name: string, asked?: Type): void {
   const declared = walk.variables.get(name);
   if (declared)
     store(
       walk,
       name,
-      joinShapes(held(walk, name), swapKind(walk.types.shape(declared.type), Kind.null, Kind.unset)),
+      joinShapes(
+        held(walk, name),
+        swapKind(
+          walk.types.shape(declared.type.kind === 'unknown' ? (asked ?? declared.type) : declared.type),
+          Kind.null,
+          Kind.unset,
+        ),
+      ),
     );
 }
 
@@ -247,7 +256,7 @@ function inferConverse(walk: Walk, node: Converse): void {
     again(tool.guard ? split(walk, tool.guard.when)[0] : walk.facts, () => {
       if (tool.description) infer(walk, tool.description);
       for (const name of node.updates ?? []) storeFromModel(walk, name);
-      for (const { into } of tool.parameters) if (into !== undefined) storeFromModel(walk, into);
+      for (const { into, type } of tool.parameters) if (into !== undefined) storeFromModel(walk, into, type);
       const given = incoming(walk.types.fieldsShape(tool.parameters));
       withGiven(walk, 'arguments', given, () => inferBlock(walk, tool.body));
     });
@@ -345,7 +354,7 @@ export function inferBlock(walk: Walk, block: Statement[]): void {
   for (const node of block) {
     const { dead } = walk.facts;
     if (dead && !walk.walksDead && !isStep(node) && !someStatement([node], isStep)) {
-      walk.skippedDead = true;
+      walk.skipped.add(walk.unit);
       continue;
     }
     const { failures } = walk;

@@ -1,7 +1,7 @@
 import type { Bot, Flow, Role, Variable } from '../model/bot.ts';
 import type { Expression } from '../model/expression.ts';
 import type { Type } from '../model/node.ts';
-import type { Statement } from '../model/statement.ts';
+import type { CallAction, Statement } from '../model/statement.ts';
 import { accessOf } from './access.ts';
 import { type DeclaredTypes, declaredTypes } from './declared-types.ts';
 import { flowEffects } from './flow-effects.ts';
@@ -121,38 +121,63 @@ function inferBody(walk: Walk, container: string, body: Statement[]): void {
   if (container !== INSTRUCTIONS) leave(walk, UNSET);
 }
 
-/** Walks each body once, those first that are known to be reached, so that few passes are needed. */
-function runPass(walk: Walk): void {
+const DECLARATIONS = '\0declarations';
+const TRIGGERS = '\0triggers';
+
+function inferWaysIn(walk: Walk): void {
+  const { flows, failure } = walk.bot;
+  const greets = flows.some(({ triggers }) =>
+    triggers.some(({ on, condition }) => on === 'greeting' && !condition),
+  );
+  // Even after a greeting that never ends, the other flows are to be converted.
+  if (!greets || (walk.walksDead && !walk.entries.has(IDLE))) reach(walk, IDLE, noFacts());
+  if (failure?.flow !== undefined) reach(walk, failure.flow, noFacts());
+  for (const flow of flows) enterByTriggers(walk, flow);
+}
+
+/** Walks each body until nothing that it reads grows any more, and gives what the last walk of each found. */
+function settle(walk: Walk): Findings[] {
   const { bot } = walk;
-  Object.assign(walk, noFindings(), { changed: false, skippedDead: false, consulted: new Set() });
-  walk.pass++;
-  inferDeclarations(walk);
-  const bodies = new Map<unknown, Statement[]>([
+  const bodies = new Map([
     ...bot.flows.map(({ name, body }) => [name, body] as const),
     ...bot.functions.map(({ name, body }) => [functionKey(name), body] as const),
     [INSTRUCTIONS, bot.instructions ?? []],
   ]);
-  const visit = (container: unknown): void => {
-    const body = bodies.get(container);
-    bodies.delete(container);
-    if (body) inferBody(walk, container as string, body);
+  const [found, passes] = [new Map<string, Findings>(), new Map<string, number>()];
+  const drain = (units: Iterable<string>): void => {
+    for (const unit of units) walk.pending.add(unit);
+    // Iterating a set takes in what is added to it meanwhile.
+    for (const unit of walk.pending) {
+      walk.pending.delete(unit);
+      walk.skipped.delete(unit);
+      const findings = noFindings();
+      const body = bodies.get(unit);
+      found.set(unit, findings);
+      passes.set(unit, (passes.get(unit) ?? 0) + 1);
+      Object.assign(walk, findings, { unit, pass: passes.get(unit) });
+      if (body) inferBody(walk, unit, body);
+      else if (unit === TRIGGERS) inferWaysIn(walk);
+      else inferDeclarations(walk);
+    }
   };
-  const greets = (flow: Flow): boolean =>
-    flow.triggers.some(({ on, condition }) => on === 'greeting' && !condition);
-  const greeting = bot.flows.find(greets);
-  if (greeting) {
-    reach(walk, greeting.name, noFacts());
-    visit(greeting.name);
-  } else reach(walk, IDLE, noFacts());
-  if (bot.failure?.flow !== undefined) reach(walk, bot.failure.flow, noFacts());
-  // A greeting that never ends is still followed by other flows, for all that the host can tell.
-  if (!walk.entries.has(IDLE) && walk.walksDead) reach(walk, IDLE, noFacts());
-  for (const flow of bot.flows) enterByTriggers(walk, flow);
-  for (const entry of walk.discovered) visit(entry);
-  for (const container of [...bodies.keys()]) visit(container);
+  drain([DECLARATIONS, TRIGGERS, ...bodies.keys()]);
+  walk.walksDead = true;
+  drain(walk.entries.has(IDLE) ? [...walk.skipped] : [TRIGGERS, ...walk.skipped]);
+  return [...found.values()];
 }
 
-function walkBot(bot: Bot): Walk {
+function merged([all = noFindings(), ...others]: Findings[]): Findings {
+  for (const { shapes, failing, failingItself, reached } of others) {
+    for (const [node, shape] of shapes)
+      all.shapes.set(node, joinShapes(all.shapes.get(node) ?? NEVER, shape));
+    for (const node of failing) all.failing.add(node);
+    for (const node of failingItself) all.failingItself.add(node);
+    for (const node of reached) all.reached.add(node);
+  }
+  return all;
+}
+
+function walkBot(bot: Bot, cannotFail: Walk['cannotFail']): Result {
   const named = (test: (node: Variable) => boolean): string[] =>
     bot.variables.filter(test).map(({ name }) => name);
   const actions = bot.actions.map(
@@ -171,38 +196,31 @@ function walkBot(bot: Bot): Walk {
     ranges: new Map(),
     givens: new Map(),
     entries: new Map(),
-    consulted: new Set(),
-    discovered: [],
-    changed: false,
+    readers: new Map(),
+    pending: new Set(),
+    unit: '',
+    cannotFail,
     pass: 0,
     walksDead: false,
-    skippedDead: false,
+    skipped: new Set(),
     container: '',
     facts: noFacts(),
     failures: 0,
   };
   for (const node of bot.variables) walk.ranges.set(node.name, startingShape(node, walk));
-  do runPass(walk);
-  while (walk.changed);
-  if (!walk.skippedDead && walk.entries.has(IDLE)) return walk;
-  walk.walksDead = true;
-  do runPass(walk);
-  while (walk.changed);
-  return walk;
+  return { ...merged(settle(walk)), ranges: walk.ranges };
 }
 
-const inferences = new WeakMap<Bot, Inference>();
+type Result = Findings & Pick<Walk, 'ranges'>;
 
-/** The result is kept for as long as the bot is, which must not change afterwards. */
-export function inferTypes(bot: Bot): Inference {
-  const known = inferences.get(bot);
-  if (known) return known;
-  const { shapes, failing, failingItself, reached, ranges, types, variables } = walkBot(bot);
+function inferenceOf({ shapes, failing, failingItself, reached, ranges }: Result, bot: Bot): Inference {
+  const types = declaredTypes(bot.records);
+  const variables = new Map(bot.variables.map((node) => [node.name, node]));
   const stored = (place: Expression): Shape => {
     if (place.kind === 'member') return memberShape(stored(place.object), place, ANY).shape;
     return (place.kind === 'variable' && ranges.get(place.name)) || ANY;
   };
-  const inference: Inference = {
+  return {
     stored,
     declared: types,
     of: (expression) => shapes.get(expression) ?? ANY,
@@ -216,6 +234,29 @@ export function inferTypes(bot: Bot): Inference {
       coercesAt({ variables }, place) ? declaredTypeOf({ variables, types }, place) : undefined,
     declaredType: (place) => declaredTypeOf({ variables, types }, place),
   };
-  inferences.set(bot, inference);
+}
+
+const known = new WeakMap<Bot, { result: Result; inference: Inference }>();
+
+function remember(bot: Bot, result: Result): Inference {
+  const inference = inferenceOf(result, bot);
+  known.set(bot, { result, inference });
   return inference;
+}
+
+/** The result is kept for as long as the bot is, which must not change afterwards. */
+export function inferTypes(bot: Bot): Inference {
+  return known.get(bot)?.inference ?? remember(bot, walkBot(bot, undefined));
+}
+
+/** Like `inferTypes`, where these calls report a failure in an output, and so never fail. */
+export function inferWithSafeCalls(bot: Bot, cannotFail: (call: CallAction) => boolean): Inference {
+  return inferenceOf(walkBot(bot, cannotFail), bot);
+}
+
+/** Gives `changed`, which must run just as `bot` does and hold the very same code, without the cost of inferring it again. */
+export function keepInference(bot: Bot, changed: Bot): Bot {
+  const result = known.get(bot)?.result;
+  if (result && changed !== bot) remember(changed, result);
+  return changed;
 }

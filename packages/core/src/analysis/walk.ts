@@ -5,7 +5,7 @@
  */
 import type { Action, Bot, Variable } from '../model/bot.ts';
 import type { Expression } from '../model/expression.ts';
-import type { Statement } from '../model/statement.ts';
+import type { CallAction, Statement } from '../model/statement.ts';
 import type { DeclaredTypes } from './declared-types.ts';
 import type { FlowEffects } from './flow-effects.ts';
 import { ANY, joinShapes, limitDepth, NEVER, type Shape } from './shape.ts';
@@ -18,7 +18,7 @@ export interface Facts {
   dead: boolean;
 }
 
-/** What one pass over the bot found. */
+/** What the last walk through one body found. */
 export interface Findings {
   shapes: Map<Expression, Shape>;
   failing: Set<Expression | Statement>;
@@ -31,6 +31,7 @@ export interface Walk extends Findings {
   bot: Bot;
   types: DeclaredTypes;
   effects: FlowEffects;
+  cannotFail: ((call: CallAction) => boolean) | undefined;
   variables: ReadonlyMap<string, Variable>;
   actions: ReadonlyMap<string, Action>;
   /** The variables that hold the user's message. */
@@ -43,15 +44,17 @@ export interface Walk extends Findings {
   givens: Map<string, Shape[]>;
   /** The facts with which a flow, a step, a function or a loop is entered. */
   entries: Map<unknown, Facts>;
-  /** The ranges and entries that this pass has read. If one of them then grows, another pass is needed. */
-  consulted: Set<unknown>;
-  /** Entries that were reached for the first time. */
-  discovered: unknown[];
-  changed: boolean;
+  /** For each range and entry, the bodies that have read it. When it grows, they are walked again. */
+  readers: Map<unknown, Set<string>>;
+  /** The bodies that wait to be walked, in order. */
+  pending: Set<string>;
+  /** The body at hand, and how often it has been walked. */
+  unit: string;
   pass: number;
   /** Code that no run reaches is walked last, so that it blurs the rest as little as possible. */
   walksDead: boolean;
-  skippedDead: boolean;
+  /** The bodies with such code that has yet to be walked. */
+  skipped: Set<string>;
   /** The flow or function being walked. */
   container: string;
   facts: Facts;
@@ -61,9 +64,9 @@ export interface Walk extends Findings {
   loop?: { exit: Facts; continued: Facts };
 }
 
-/** After so many passes, entries give up their facts, and later ranges their bounds. Real bots take three or four. */
-const PASSES_FOR_FACTS = 12;
-const PASSES_FOR_RANGES = 24;
+/** After so many walks through one body, entries give up their facts, and later ranges their bounds. Real bots take three or four. */
+const PASSES_FOR_FACTS = 16;
+const PASSES_FOR_RANGES = 60;
 
 export const noFacts = (): Facts => ({ known: new Map(), dead: false });
 export const deadFacts = (): Facts => ({ known: new Map(), dead: true });
@@ -99,8 +102,20 @@ export function forget(facts: Facts, stale: (key: string) => boolean): void {
   for (const key of facts.known.keys()) if (stale(key)) facts.known.delete(key);
 }
 
+function consult(walk: Walk, key: unknown): void {
+  const readers = walk.readers.get(key);
+  if (readers) readers.add(walk.unit);
+  else walk.readers.set(key, new Set([walk.unit]));
+}
+
+function wake(walk: Walk, key: unknown): void {
+  const readers = walk.readers.get(key);
+  for (const unit of readers ?? []) walk.pending.add(unit);
+  readers?.clear();
+}
+
 export function rangeOf(walk: Walk, key: string): Shape {
-  walk.consulted.add(key);
+  consult(walk, key);
   return walk.ranges.get(key) ?? NEVER;
 }
 
@@ -109,7 +124,7 @@ export function widenRange(walk: Walk, key: string, shape: Shape): void {
   const after = joinShapes(before, limitDepth(shape));
   if (after === before) return;
   walk.ranges.set(key, walk.pass > PASSES_FOR_RANGES ? ANY : after);
-  walk.changed ||= walk.consulted.has(key);
+  wake(walk, key);
 }
 
 export function learn(walk: Walk, key: string, shape: Shape): void {
@@ -132,15 +147,14 @@ export function reach(walk: Walk, entry: unknown, facts: Facts): void {
   if (!known) {
     known = deadFacts();
     walk.entries.set(entry, known);
-    walk.discovered.push(entry);
   }
   if (!mergeFacts(known, facts)) return;
   if (walk.pass > PASSES_FOR_FACTS) known.known.clear();
-  walk.changed ||= walk.consulted.has(entry);
+  wake(walk, entry);
 }
 
 export function entryFacts(walk: Walk, entry: unknown): Facts {
-  walk.consulted.add(entry);
+  consult(walk, entry);
   return copyFacts(walk.entries.get(entry) ?? deadFacts());
 }
 

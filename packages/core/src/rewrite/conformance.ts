@@ -1,4 +1,5 @@
 import { inferTypes } from '../analysis/infer.ts';
+import { Kind } from '../analysis/shape.ts';
 import type { Bot, Variable } from '../model/bot.ts';
 import type { Expression } from '../model/expression.ts';
 import type { Node } from '../model/node.ts';
@@ -68,7 +69,8 @@ function nameMisfits(nodes: (Node & { name: string })[], rule: NamingRule): Misf
 
 /** What a bot holds that a platform of this profile cannot. After core's rewrites, that is nothing but what a finding names. */
 export function checkConformance(bot: Bot, profile: Profile): Misfit[] {
-  const means = meansOf({ profile, samePlatform: false }, () => inferTypes(bot));
+  // Once flows keep their place in variables, inference no longer sees that a text has been set.
+  const means = meansOf({ profile, samePlatform: false }, () => inferTypes(bot), Kind.text | Kind.absent);
   const script = profile.compute.functions === 'helpers' ? { ...bot, functions: [] } : bot;
   const misfits: Misfit[] = bot.variables.flatMap((node) =>
     variableProblems(node, profile).map((problem) => ({ node, problem })),

@@ -94,6 +94,11 @@ export function subjectOf(root: Expression): string | undefined {
   return undefined;
 }
 
-/** Equal for equal trees, wherever they stand. */
-export const treeKey = (tree: unknown): string =>
-  JSON.stringify(tree, (key, value) => (key === 'at' && value?.line ? undefined : value));
+const BOOKKEEPING = new Set(['at', 'id', 'origins', 'comments', 'implied', 'assumes']);
+
+/** Equal for code that does the same in the same words. */
+export function codeKey(code: unknown): string {
+  return JSON.stringify(code, (key, value) =>
+    value?.kind === 'literal' ? JSON.stringify(value) : BOOKKEEPING.has(key) ? undefined : value,
+  );
+}

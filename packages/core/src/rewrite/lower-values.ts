@@ -14,9 +14,10 @@ import {
   guardsAsStatements,
   hoistConstants,
   plainExpressions,
+  withoutClears,
 } from './helpers/plain-forms.ts';
 import { spillValues } from './helpers/spill.ts';
-import { fitRemainingTypes, fitTypes } from './helpers/types.ts';
+import { fitTypes } from './helpers/types.ts';
 import { lowerComputedInitials } from './lifetimes/initial.ts';
 import { encodeAsJson } from './records/json-text.ts';
 
@@ -41,16 +42,16 @@ export const lowerHelpers: Rewrite = (bot, context) =>
     closeFunctions,
     guardsAsStatements,
     promoteLocals,
-    fitTypes,
-    encodeAsJson,
-    lowerComputedInitials,
     plainExpressions,
     leaveToPerson,
+    fitTypes,
+    encodeAsJson,
+    withoutClears,
+    lowerComputedInitials,
     spillValues,
     branchMessages,
     makeHelpers,
     hoistConstants,
-    fitRemainingTypes,
   ]);
 
 /** Brings within the target's means what a later pass has added. What is within them already stays as it is. */

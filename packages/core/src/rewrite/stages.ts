@@ -1,5 +1,7 @@
 import type { Rewrite, Stage } from '../convert/context.ts';
 import { prepareControl, rewriteControl } from './control/rewrite-control.ts';
+import { widenTypes } from './helpers/types.ts';
+import { takeHostValuesAsText } from './lifetimes/host-text.ts';
 import { lowerComputedInitials, lowerInitials } from './lifetimes/initial.ts';
 import { chooseByLanguage, lowerTranslations } from './lifetimes/languages.ts';
 import { lowerRoles } from './lifetimes/roles.ts';
@@ -29,6 +31,7 @@ export const coreRewrites: Record<Stage, Rewrite> = {
       lowerComputed,
       lowerFallbacks,
       lowerBindings,
+      takeHostValuesAsText,
       lowerLifetimes,
       lowerComputedInitials,
       lowerRequired,
@@ -37,5 +40,5 @@ export const coreRewrites: Record<Stage, Rewrite> = {
   coercions: lowerCoercions,
   helpers: (bot, context) => inOrder(bot, context, [lowerHelpers, lowerInitials]),
   control: rewriteControl,
-  names: (bot, context) => inOrder(bot, context, [fitAllNames, listHelpers]),
+  names: (bot, context) => inOrder(bot, context, [widenTypes, fitAllNames, listHelpers]),
 };

@@ -1,12 +1,11 @@
 /** Takes out each `try` that is idle, and does without those that the target cannot have. */
-
 import { onlyComputes } from '../../analysis/access.ts';
-import { type Inference, inferTypes } from '../../analysis/infer.ts';
-import type { Rewrite } from '../../convert/context.ts';
+import { inferTypes, inferWithSafeCalls } from '../../analysis/infer.ts';
+import type { Rewrite, RewriteContext } from '../../convert/context.ts';
 import type { Bot } from '../../model/bot.ts';
-import { assign, literal, not, originsOf } from '../../model/build.ts';
+import { assign, literal, originsOf } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
-import type { CallAction, Statement, Try } from '../../model/statement.ts';
+import type { Statement, Try } from '../../model/statement.ts';
 import { someExpression } from '../../model/walk-expression.ts';
 import {
   mapBlocks,
@@ -18,71 +17,53 @@ import {
   visitStatements,
 } from '../../model/walk-statement.ts';
 import type { Profile } from '../../profile.ts';
-import {
-  closeDraft,
-  copyOf,
-  type Draft,
-  foldAway,
-  introduce,
-  introduceOnce,
-  openDraft,
-  serving,
-  when,
-} from '../draft.ts';
-import { subjectOf } from '../expressions.ts';
-import { given, readsGiven } from '../given.ts';
+import { closeDraft, copyOf, foldAway, introduceOnce, openDraft, when } from '../draft.ts';
+import { readsGiven } from '../given.ts';
 import { expandBlock } from '../helpers/script.ts';
-import { extractFrom } from '../linearize.ts';
+import {
+  attemptBlock,
+  attemptCall,
+  type Catching,
+  callKey,
+  guardedForm,
+  isCatchable,
+  MISSING,
+  type OnFailure,
+} from './attempts.ts';
 import { hasBuiltIn } from './candidates.ts';
 import { declareOutputs, failOnReport, reportFailures, withError } from './failing-actions.ts';
-import { safeForm } from './safe-form.ts';
 
-interface Catching {
-  draft: Draft;
-  inference: Inference;
-  /** The output in which each action reports its failure. */
-  outputs: ReadonlyMap<string, string>;
-  /** Calls whose report is looked at. */
-  handled: Set<string | undefined>;
-  /** Statements that were remade, and that can still fail. */
-  failing: Set<Statement>;
-  inFunction: boolean;
-}
+/** A handler that leaves is written out at each failure, if that makes no more statements than this. */
+const MAX_REPEATED = 24;
 
-/** What to run for a failure with this message, in this action or in none. */
-type OnFailure = (message: Expression, action: string | null) => Statement[];
-
-const mayFail = ({ inference, failing }: Catching, node: Statement): boolean =>
-  failing.has(node) || inference.mayFail(node);
 const isStep = (node: Statement): boolean => node.kind === 'step';
 
-function canCatch({ draft, inFunction }: Catching, node: Try): boolean {
-  const { catches, functions } = draft.context.profile.compute;
-  if (catches === 'anything' || (inFunction && functions !== 'inline')) return true;
-  return (catches === 'code' || functions === 'helpers') && onlyComputes(node, true);
+function canCatch({ compute }: Profile, node: Try, inFunction: boolean): boolean {
+  if (compute.catches === 'anything' || (inFunction && compute.functions !== 'inline')) return true;
+  return (compute.catches === 'code' || compute.functions === 'helpers') && onlyComputes(node);
 }
 
-/** The statement as one that cannot fail once the tests hold. */
-function guardedForm(catching: Catching, node: Statement): { test: Expression; safe: Statement } | undefined {
-  const { inference, draft } = catching;
-  if (
-    !['set', 'say', 'prompt', 'log', 'evaluate'].includes(node.kind) ||
-    inference.failsItself(node) ||
-    catching.failing.has(node)
-  )
-    return undefined;
-  const tests: Expression[] = [];
-  let possible = true;
-  const safe = mapOwnExpressions(node, (root) => {
-    const form = safeForm(root, inference, draft.forms);
-    possible &&= form !== undefined;
-    tests.push(...(form?.tests ?? []));
-    return form?.value ?? root;
+/** Whether the statement goes into a helper whatever its operands are. A `try` costs nothing there. */
+function needsHelper(node: Statement, profile: Profile): boolean {
+  const { expressions, operators } = profile.compute;
+  const isForeign = (part: Expression): boolean => {
+    if (part.kind === 'builtIn')
+      return !['required', 'fail', 'size'].includes(part.name) && !hasBuiltIn(profile, part.name);
+    if (part.kind === 'arithmetic') return !operators.includes(part.operator);
+    if (part.kind === 'member') return part.object.kind !== 'given';
+    return ['apply', 'over', 'convert', 'local'].includes(part.kind) && !expressions.includes(part.kind);
+  };
+  return someStatement([node], (each) => {
+    let found = false;
+    mapOwnExpressions(each, (root) => {
+      found ||= someExpression(root, isForeign);
+      return root;
+    });
+    return found;
   });
-  return possible && tests.length > 0 ? { test: tests.reduce(draft.forms.and), safe } : undefined;
 }
 
-function reportUncaught({ draft: { context } }: Catching, node: Try): void {
+function reportUncaught(context: RewriteContext, node: Try): void {
   for (const id of originsOf(node)) {
     const item = context.sourceNode(id) as Statement | undefined;
     if (item?.kind !== 'try') continue;
@@ -96,239 +77,131 @@ function reportUncaught({ draft: { context } }: Catching, node: Try): void {
   }
 }
 
-/** Whether every failure in the block can be turned into a test. */
-function isCatchable(catching: Catching, block: Statement[]): boolean {
-  const { catches, functions } = catching.draft.context.profile.compute;
-  const runsCode = catches === 'code' || functions === 'helpers';
-  return !someStatement(block, (node) => {
-    if (!mayFail(catching, node) || node.kind === 'fail' || node.kind === 'step') return false;
-    if (
-      node.kind === 'callFlow' ||
-      node.kind === 'converse' ||
-      (node.kind === 'ask' && catching.inference.failsItself(node))
-    )
-      return true;
-    if (runsCode || guardedForm(catching, node)) return false;
-    let own = node.kind !== 'call' && catching.inference.failsItself(node);
-    mapOwnExpressions(node, (root) => {
-      own ||= catching.inference.mayFail(root) && !safeForm(root, catching.inference, catching.draft.forms);
-      return root;
-    });
-    return own;
+function reportUnrecorded(context: RewriteContext): void {
+  context.lose(context.source, {
+    status: 'approximate',
+    code: 'error-not-recorded',
+    message: `An error that the bot handles is not recorded in ${context.title}.`,
+    remedy: 'Log it in the handler if it has to be seen.',
+    patch: { kind: 'substitute', failure: { ...context.source.failure, unrecorded: true } },
   });
-}
-
-function attemptCall(
-  catching: Catching,
-  node: CallAction,
-  then: Statement[],
-  onFailure: OnFailure,
-): Statement {
-  const output = catching.outputs.get(node.action);
-  if (output === undefined) return { ...node, then };
-  const { forms } = catching.draft;
-  const report = (): Expression => forms.member(given('result'), output);
-  const failed = onFailure(report(), node.action);
-  const test =
-    then.length > 0 ? when(forms.isAbsent(report()), then, failed) : when(forms.isPresent(report()), failed);
-  const call = { ...node, then: then.length + failed.length > 0 ? [test] : [] };
-  catching.handled.add(node.id ?? node.origins?.join());
-  return call;
-}
-
-/** Runs the block so that a failure sets a flag and skips the rest. */
-function flagged(
-  catching: Catching,
-  block: Statement[],
-  flag: Expression,
-  onFailure: OnFailure,
-): Statement[] {
-  const { draft, inference } = catching;
-  const unlessFailed = (rest: Statement[]): Statement[] =>
-    rest.length > 0 ? [when(not(copyOf(flag)), rest)] : [];
-  const inner = (statements: Statement[]): Statement[] => flagged(catching, statements, flag, onFailure);
-  const computing = (node: Statement): Statement[] => {
-    const guard = guardedForm(catching, node);
-    if (guard) return [when(guard.test, [guard.safe], onFailure(literal('A value is missing.'), null))];
-    const handler = onFailure(draft.forms.member(given('error'), 'message'), null);
-    return [{ ...serving(node), kind: 'try', body: [node], handler }];
-  };
-  const attempt = (node: Statement): Statement[] => {
-    if (node.kind === 'fail') return [...onFailure(node.message, null), ...foldAway(draft, [node])];
-    const { catches, functions } = draft.context.profile.compute;
-    if (
-      guardedForm(catching, node) ||
-      (onlyComputes(node, true) && (catches === 'code' || functions === 'helpers'))
-    )
-      return computing(node);
-    const made = new Set<Statement>();
-    const parts = extractFrom(node, (root, before, use, owner) => {
-      if (use === 'place' || !inference.mayFail(root)) return root;
-      const value = introduce(
-        draft,
-        `${subjectOf(root) ?? 'tried'}_${use === 'condition' ? 'test' : 'value'}`,
-      );
-      const store = assign(value, root, serving(owner));
-      const form = safeForm(root, inference, draft.forms);
-      const missing = (): Statement[] => onFailure(literal('A value is missing.'), null);
-      const tried = form?.tests.length
-        ? [when(form.tests.reduce(draft.forms.and), [{ ...store, value: form.value }], missing())]
-        : computing(store);
-      for (const part of tried) made.add(part);
-      before.push(...tried);
-      return copyOf(value);
-    });
-    const finish = (statements: Statement[]): Statement[] => {
-      const [first, ...rest] = statements;
-      if (!first || made.has(first)) return first ? [first, ...unlessFailed(finish(rest))] : [];
-      const done = mapBlocks(first, (each) =>
-        each.some((part) => made.has(part)) ? finish(each) : inner(each),
-      );
-      if (done.kind === 'call') return [attemptCall(catching, done, done.then, onFailure), ...finish(rest)];
-      const stop = when(copyOf(flag), [{ kind: 'break', implied: true }]);
-      return [
-        done.kind === 'while' || done.kind === 'each' ? { ...done, body: [...done.body, stop] } : done,
-        ...finish(rest),
-      ];
-    };
-    return finish(parts);
-  };
-  const segments: Statement[][] = [[]];
-  for (const node of block) {
-    const fails = mayFail(catching, node);
-    segments.at(-1)?.push(...(fails ? attempt(node) : [node]));
-    if (fails) segments.push([]);
-  }
-  return segments.flatMap((segment, index) => (index === 0 ? segment : unlessFailed(segment)));
 }
 
 /** With one statement that can fail, the handler is simply its other way. */
 function asBranch(catching: Catching, node: Try): Statement[] | undefined {
-  const failing = node.body.filter((each) => mayFail(catching, each));
+  const { inference, draft } = catching;
+  const failing = node.body.filter(inference.mayFail);
   const [only] = failing;
   if (!only || failing.length > 1 || someStatement([...node.body, ...node.handler], isStep)) return undefined;
   const index = node.body.indexOf(only);
   const [before, after] = [node.body.slice(0, index), node.body.slice(index + 1)];
-  const handle: OnFailure = (message, action) =>
-    withError(node.handler, message, literal(action), catching.draft);
+  const handle: OnFailure = (message, action) => withError(node.handler, message, literal(action), draft);
   const guard = guardedForm(catching, only);
-  if (guard)
-    return [
-      ...before,
-      when(guard.test, [guard.safe, ...after], handle(literal('A value is missing.'), null)),
-    ];
-  if (only.kind !== 'call' || only.inputs.some(({ value }) => catching.inference.mayFail(value)))
-    return undefined;
-  const plain =
-    !only.then.some((each) => mayFail(catching, each)) &&
-    !someStatement(node.handler, ({ kind }) => kind === 'call');
-  return plain && after.length === 0
-    ? [...before, attemptCall(catching, only, only.then, handle)]
+  if (guard) return [...before, when(guard.test, [guard.safe, ...after], handle(literal(MISSING), null))];
+  const isPlainCall =
+    only.kind === 'call' &&
+    !only.inputs.some(({ value }) => inference.mayFail(value)) &&
+    !only.then.some(inference.mayFail);
+  return isPlainCall && catching.outputs.has(only.action)
+    ? [...before, ...attemptCall(catching, only, after, handle)]
     : undefined;
 }
 
-function withFlag(catching: Catching, node: Try): Statement[] {
+/** Whether the handler can stand at each failure, with nothing to skip afterwards. */
+function isRepeatable({ inference }: Catching, { body, handler }: Try): boolean {
+  const last = handler.at(-1);
+  const leaves = last?.kind === 'goto' || last?.kind === 'end' || last?.kind === 'return';
+  let [size, sites] = [0, 0];
+  visitStatements(handler, () => size++);
+  visitStatements(body, (node) => {
+    if (inference.mayFail(node) && node.kind !== 'if' && node.kind !== 'step') sites++;
+  });
+  const isBound = ({ kind }: Statement): boolean =>
+    kind === 'step' || kind === 'break' || kind === 'continue';
+  return leaves && size * sites <= MAX_REPEATED && !someStatement(handler, isBound);
+}
+
+function withTests(catching: Catching, node: Try): Statement[] {
   const { draft } = catching;
-  // The handler lowers the flag before anything else, so one flag serves every try, also those within one another.
-  const flag = introduceOnce(
-    draft,
-    'failed',
-    'failed',
-    { kind: 'boolean' },
-    { initial: literal(false), description: 'An error waits for its handler' },
-  );
-  const [message, action] = readsGiven(node.handler, 'error')
-    ? ['error_message', 'error_action'].map((name) => introduceOnce(draft, name, name, { kind: 'text' }))
-    : [];
   const set = (place: Expression, value: Expression): Statement =>
     assign(copyOf(place), value, { implied: true, at: node.at });
-  const onFailure: OnFailure = (text, name) => [
-    set(flag, literal(true)),
-    ...(message && action ? [set(message, text), set(action, literal(name))] : []),
-  ];
-  const handler = message && action ? withError(node.handler, message, action, draft) : node.handler;
-  return [
-    ...flagged(catching, node.body, flag, onFailure),
-    when(copyOf(flag), [set(flag, literal(false)), ...handler]),
-  ];
-}
-
-/** Whether the statement goes into a helper whatever its operands are. A `try` costs nothing there. */
-function needsHelper(node: Statement, profile: Profile): boolean {
-  const { expressions, operators } = profile.compute;
-  const isForeign = (part: Expression): boolean => {
-    if (part.kind === 'builtIn')
-      return (
-        part.name !== 'required' &&
-        part.name !== 'fail' &&
-        part.name !== 'size' &&
-        !hasBuiltIn(profile, part.name)
-      );
-    if (part.kind === 'arithmetic') return !operators.includes(part.operator);
-    if (part.kind === 'member') return part.object.kind !== 'given';
-    return ['apply', 'over', 'convert', 'local'].includes(part.kind) && !expressions.includes(part.kind);
-  };
-  let found = false;
-  visitStatements([node], (each) =>
-    mapOwnExpressions(each, (root) => {
-      found ||= someExpression(root, isForeign);
-      return root;
-    }),
-  );
-  return found;
-}
-
-function lowerTry(catching: Catching, node: Try): Statement[] {
-  const { draft } = catching;
-  const { context } = draft;
-  const comments = (block: Statement[]): Statement[] =>
-    block.map((each, index) =>
-      index === 0 && node.comments
-        ? { ...each, comments: [...node.comments, ...(each.comments ?? [])] }
-        : each,
+  // The handler lowers the flag before anything else, so one flag serves every try, also those within one another.
+  const flag = (): Expression =>
+    introduceOnce(
+      draft,
+      'failed',
+      'failed',
+      { kind: 'boolean' },
+      { initial: literal(false), description: 'An error waits for its handler' },
     );
-  if (!node.body.some((each) => mayFail(catching, each)) && !someStatement(node.handler, isStep))
-    return context.samePlatform ? [node] : [...comments(node.body), ...foldAway(draft, node.handler)];
-  const inScript = context.profile.compute.functions !== 'code' && !catching.inFunction;
-  if (canCatch(catching, node) && !(inScript && context.profile.compute.catches === 'nothing')) return [node];
-  if (node.recorded) {
-    context.lose(context.source, {
-      status: 'approximate',
-      code: 'error-not-recorded',
-      message: `An error that the bot handles is not recorded in ${context.title}.`,
-      remedy: 'Log it in the handler if it has to be seen.',
-      patch: { kind: 'substitute', failure: { ...context.source.failure, unrecorded: true } },
+  const kept = (name: string): Expression => introduceOnce(draft, name, name, { kind: 'text' });
+  const reads = readsGiven(node.handler, 'error');
+  const raised = (more: Statement[]): Statement[] => [set(flag(), literal(true)), ...more];
+  const ifRaised = (action: Expression): Statement[] => [
+    when(flag(), [
+      set(flag(), literal(false)),
+      ...(reads
+        ? withError(copyOf(node.handler), kept('error_message'), action, draft)
+        : copyOf(node.handler)),
+    ]),
+  ];
+  if (isRepeatable(catching, node)) {
+    return attemptBlock(catching, node.body, {
+      onFailure: (message, action) => withError(copyOf(node.handler), message, literal(action), draft),
+      inCode: (message) => raised(reads ? [set(kept('error_message'), message)] : []),
+      afterCode: () => ifRaised(literal(null)),
     });
   }
-  if (canCatch(catching, node) && needsHelper(node, context.profile)) return [node];
-  const branch = asBranch(catching, node);
-  if (branch || canCatch(catching, node)) return branch ?? [node];
-  if (isCatchable(catching, node.body)) return withFlag(catching, node);
-  reportUncaught(catching, node);
-  return node.body;
+  const onFailure: OnFailure = (message, action) =>
+    raised(reads ? [set(kept('error_message'), message), set(kept('error_action'), literal(action))] : []);
+  const body = attemptBlock(catching, node.body, {
+    onFailure,
+    inCode: onFailure,
+    afterCode: () => [],
+    flag: flag(),
+  });
+  return [...body, ...ifRaised(reads ? kept('error_action') : literal(null))];
 }
 
-/** Works from the inside out. What inference knew of a statement that is remade is carried over. */
-function lowerBlock(catching: Catching, block: Statement[]): Statement[] {
-  return expandBlock(block, (node) => {
-    const fails = mayFail(catching, node);
-    const inner = mapBlocks(node, (each) => lowerBlock(catching, each));
-    const result = inner.kind === 'try' ? lowerTry(catching, inner) : [inner];
-    if (!fails || (result[0] === node && result.length === 1)) return result;
-    const mark = (each: Statement): boolean => {
-      let holds = mayFail(catching, each);
-      mapBlocks(each, (statements) => {
-        if (each.kind !== 'try' || statements !== each.body)
-          holds = statements.map(mark).includes(true) || holds;
-        return statements;
-      });
-      if (holds && !catching.inference.mayFail(each)) catching.failing.add(each);
-      return holds;
-    };
-    if (inner.kind === 'try') result.forEach(mark);
-    else catching.failing.add(inner);
-    return result;
-  });
+function lowerTry(catching: Catching, node: Try, inFunction: boolean): Statement[] {
+  const { draft, inference } = catching;
+  const { context } = draft;
+  const { compute } = context.profile;
+  if (!node.body.some(inference.mayFail)) {
+    const [first, ...rest] = node.body;
+    const opening =
+      first && node.comments
+        ? [{ ...first, comments: [...node.comments, ...(first.comments ?? [])] }]
+        : node.body.slice(0, 1);
+    // A step in the handler may still be reached by a jump.
+    const unused = someStatement(node.handler, isStep)
+      ? [when(literal(false), node.handler)]
+      : foldAway(draft, node.handler);
+    return context.samePlatform ? [node] : [...opening, ...rest, ...unused];
+  }
+  const isKept = canCatch(context.profile, node, inFunction);
+  if (isKept && (compute.catches !== 'nothing' || inFunction || needsHelper(node, context.profile)))
+    return [node];
+  if (node.recorded) reportUnrecorded(context);
+  const lowered =
+    asBranch(catching, node) ??
+    (isKept ? [node] : isCatchable(catching, node.body) ? withTests(catching, node) : undefined);
+  if (!lowered) reportUncaught(context, node);
+  else if (!isKept)
+    visitStatements(node.body, (each) => each.kind === 'call' && catching.handled.add(callKey(each)));
+  return lowered ?? [...node.body, ...foldAway(draft, node.handler)];
+}
+
+/** How deep tries lie within one another in the block. */
+function depthOf(block: Statement[]): number {
+  let depth = 0;
+  for (const node of block) {
+    mapBlocks(node, (inner) => {
+      depth = Math.max(depth, depthOf(inner) + (node.kind === 'try' ? 1 : 0));
+      return inner;
+    });
+  }
+  return depth;
 }
 
 function actionsInTries(bot: Bot): Set<string> {
@@ -346,40 +219,37 @@ function actionsInTries(bot: Bot): Set<string> {
   return names;
 }
 
+/** Works from the inside out, a level at a time, since what an outer `try` has to catch depends on what became of those within it. */
 export const lowerCatches: Rewrite = (original, context) => {
-  let hasTry = false;
-  visitBotStatements(original, ({ kind }) => {
-    hasTry ||= kind === 'try';
-  });
-  if (!hasTry) return original;
+  const depth = [...original.flows, ...original.functions].reduce(
+    (most, { body }) => Math.max(most, depthOf(body)),
+    0,
+  );
+  if (depth === 0) return original;
   const draft = openDraft(context);
   const caught =
     context.profile.compute.catches === 'anything' ? new Set<string>() : actionsInTries(original);
-  const { bot, outputs } =
-    caught.size > 0
-      ? reportFailures(declareOutputs(original, caught, draft), caught, draft)
-      : { bot: original, outputs: new Map<string, string>() };
-  const catching: Catching = {
-    draft,
-    inference: inferTypes(bot),
-    outputs,
-    handled: new Set(),
-    failing: new Set(),
-    inFunction: false,
-  };
-  const inFunctions = new Set(bot.functions.map(({ body }) => body));
-  const lowered = mapBodies(bot, (block) =>
-    lowerBlock({ ...catching, inFunction: inFunctions.has(block) }, block),
-  );
+  const { bot: reporting, outputs } = reportFailures(declareOutputs(original, caught, draft), caught, draft);
+  const handled = new Set<string>();
+  let bot = reporting;
+  for (let level = depth; level > 0; level--) {
+    const declared = closeDraft(bot, draft);
+    const inference =
+      handled.size > 0
+        ? inferWithSafeCalls(declared, (call) => handled.has(callKey(call)))
+        : inferTypes(declared);
+    const functions = new Set(bot.functions.map(({ body }) => body));
+    const lower = (block: Statement[], within: number, inFunction: boolean): Statement[] =>
+      expandBlock(block, (node) => {
+        if (node.kind === 'try' && within + 1 === level)
+          return lowerTry({ draft, inference, outputs, handled }, node, inFunction);
+        return [mapBlocks(node, (inner) => lower(inner, within + (node.kind === 'try' ? 1 : 0), inFunction))];
+      });
+    bot = mapBodies(bot, (block) => lower(block, 0, functions.has(block)));
+  }
   const loud = (node: Statement): Statement => {
-    const output =
-      node.kind === 'call' && !catching.handled.has(node.id ?? node.origins?.join())
-        ? outputs.get(node.action)
-        : undefined;
+    const output = node.kind === 'call' && !handled.has(callKey(node)) ? outputs.get(node.action) : undefined;
     return node.kind === 'call' && output !== undefined ? failOnReport(node, output, draft) : node;
   };
-  return closeDraft(
-    outputs.size > 0 ? mapBodies(lowered, (block) => mapStatements(block, loud)) : lowered,
-    draft,
-  );
+  return closeDraft(outputs.size > 0 ? mapBodies(bot, (block) => mapStatements(block, loud)) : bot, draft);
 };

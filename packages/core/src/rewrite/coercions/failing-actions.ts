@@ -4,6 +4,7 @@ import type { Action, Bot } from '../../model/bot.ts';
 import { conditional, literal, member } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { CallAction, Statement } from '../../model/statement.ts';
+import { mapShared, withChanges } from '../../model/walk-expression.ts';
 import { mapBodies, mapStatements } from '../../model/walk-statement.ts';
 import { copyOf, type Draft, namer, openDraft, serving, when } from '../draft.ts';
 import { asConstant } from '../expressions.ts';
@@ -53,7 +54,7 @@ export function reportFailures(
   draft: Draft,
 ): { bot: Bot; outputs: Map<string, string> } {
   const outputs = new Map<string, string>();
-  const actions = bot.actions.map((action): Action => {
+  const actions = mapShared(bot.actions, (action): Action => {
     if (!names.has(action.name)) return action;
     const link = actionLink(draft.context.correspondence, action.name);
     if (link.failureOutput !== undefined) {
@@ -69,7 +70,7 @@ export function reportFailures(
       outputs: [...action.outputs, { name, description, type: { kind: 'text' }, implied: true }],
     };
   });
-  return { bot: { ...bot, actions }, outputs };
+  return { bot: withChanges(bot, { actions }), outputs };
 }
 
 /** A call whose failure nothing handles must still fail. */

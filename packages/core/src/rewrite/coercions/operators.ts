@@ -87,10 +87,16 @@ function coerceTypeTest(coercion: Coercion, node: Equality): Expression | undefi
   if (!test) return undefined;
   const operand = operandOf(coercion, test.value);
   if (!operand.blurred && hasBuiltIn(profile, 'typeOf')) return undefined;
-  const source = { ...node, left: builtIn('typeOf', variable('a')) };
-  const form = choose(profile, `type ${node.operator} ${test.kinds}`, source, [operand], () =>
-    absenceTests(profile),
-  );
+  const source = {
+    ...node,
+    left: builtIn('typeOf', variable('a')),
+    rule: profile.rules.equality[0] ?? node.rule,
+  };
+  const form = choose(profile, `type ${node.operator} ${test.kinds}`, source, [operand], () => [
+    ...(hasBuiltIn(profile, 'typeOf') ? [source] : []),
+    ...absenceTests(profile),
+    source,
+  ]);
   return fill(form, [test.value]);
 }
 

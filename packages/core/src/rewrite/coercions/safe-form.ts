@@ -7,7 +7,7 @@ import { findBuiltIn } from '../../expression/builtins.ts';
 import type { Expression } from '../../model/expression.ts';
 import { mapOperands } from '../../model/walk-expression.ts';
 import { copyOf } from '../draft.ts';
-import { isCall, isRepeatable, operandsOf, treeKey } from '../expressions.ts';
+import { codeKey, isCall, isRepeatable, operandsOf } from '../expressions.ts';
 import type { NativeForms } from '../native-forms.ts';
 
 /** An expression that cannot fail once its tests hold, and that would have failed otherwise. */
@@ -51,7 +51,7 @@ export function safeForm(root: Expression, inference: Inference, forms: NativeFo
   let possible = true;
   const need = (test: Expression): void => {
     possible &&= isRepeatable(test);
-    tests.set(treeKey(test), test);
+    tests.set(codeKey(test), test);
   };
   const visit = (node: Expression): Expression => {
     if (!inference.mayFail(node)) return node;

@@ -171,6 +171,10 @@ function plainPlace(place: Expression, changeKey: (key: Expression) => Expressio
 }
 
 export const simplifyExpressions: Rewrite = (bot, context) => {
-  const [inference, draft] = [inferTypes(bot), openDraft(context)];
-  return mapBotExpressions(bot, (root) => simplify(root, inference, draft));
+  const draft = openDraft(context);
+  const mayBeIdle = (node: Expression): boolean =>
+    node.kind === 'convert' || node.kind === 'coalesce' || isCall(node, 'required') || isCall(node, 'fail');
+  return mapBotExpressions(bot, (root) =>
+    someExpression(root, mayBeIdle) ? simplify(root, inferTypes(bot), draft) : root,
+  );
 };

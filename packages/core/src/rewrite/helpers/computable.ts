@@ -38,13 +38,14 @@ export function canBeInitial(root: Value, { variables: { initialText } }: Profil
 export function meansOf(
   { profile, samePlatform }: Pick<RewriteContext, 'profile' | 'samePlatform'>,
   inference: () => Inference,
+  textKinds: number = Kind.text,
 ): Means {
   const { compute, rules, variables } = profile;
   const kinds = new Set(compute.expressions);
   // By now the only locals left on such a target are the elements that a list is walked with.
   if (kinds.has('over')) kinds.add('local');
   const isText = (part: string | Expression): boolean =>
-    typeof part === 'string' || isOnly(inference().of(part), Kind.text);
+    typeof part === 'string' || isOnly(inference().of(part), textKinds);
 
   function has(node: Expression): boolean {
     if (ALWAYS.has(node.kind) || (samePlatform && node.kind === 'native')) return true;

@@ -1,16 +1,19 @@
 /** Moves what the target cannot compute into helper actions. Neighbouring statements share one. */
+
 import { accessOf, onlyComputes } from '../../analysis/access.ts';
 import { type Inference, inferTypes } from '../../analysis/infer.ts';
-import { joinShapes, NEVER, type Shape } from '../../analysis/shape.ts';
+import { isOnly, joinShapes, Kind, mayBe, NEVER, type Shape } from '../../analysis/shape.ts';
 import type { Rewrite } from '../../convert/context.ts';
-import { assign, literal, local, variable } from '../../model/build.ts';
+import type { Action } from '../../model/bot.ts';
+import { assign, BLANK_PRINT, literal, local, template, variable } from '../../model/build.ts';
 import type { Expression, NamedValue } from '../../model/expression.ts';
 import type { Field, Type } from '../../model/node.ts';
-import type { Statement } from '../../model/statement.ts';
+import type { PrintRule } from '../../model/rules.ts';
+import type { Assign, Statement } from '../../model/statement.ts';
 import { mapOperands } from '../../model/walk-expression.ts';
 import { mapBlocks, mapOwnExpressions, someStatement } from '../../model/walk-statement.ts';
 import { closeDraft, type Draft, introduceOnce, namer, openDraft, originsWithin, when } from '../draft.ts';
-import { subjectOf } from '../expressions.ts';
+import { codeKey, subjectOf } from '../expressions.ts';
 import { given } from '../given.ts';
 import { type Means, meansOf } from './computable.ts';
 import { exposedReads, keepingFailure, localNames, returning } from './helper-function.ts';
@@ -22,6 +25,8 @@ interface Helping {
   inference: Inference;
   means: Means;
   name: (wish: string) => string;
+  /** The helpers so far, by what they do. */
+  known: Map<string, string>;
   /** The step or the flow at hand, after which a helper is named. */
   place: string;
   /** The language model is shown what the action of a tool gives, unless it is hidden. */
@@ -51,8 +56,75 @@ function withParameters(block: Statement[], parameterFor: (node: Expression) => 
   return visit(block, false);
 }
 
+/** Gives the name of an action that does this, which is declared unless an equal one already is. */
+function declareHelper(
+  { draft, known, name: fresh, inTool }: Helping,
+  action: Action,
+  body: Statement[],
+): string {
+  const outputs = inTool ? action.outputs.map((field) => ({ ...field, hidden: true })) : action.outputs;
+  const key = codeKey([action.inputs, outputs, body]);
+  const name = known.get(key) ?? fresh(action.name);
+  if (known.has(key)) return name;
+  known.set(key, name);
+  const { at, description, inputs } = action;
+  draft.functions.push({ name, implied: true, at, description, parameters: inputs, body });
+  draft.actions.push({ ...action, name, implied: true, outputs, function: name });
+  return name;
+}
+
+/** The number that a statement turns into text, if that is all it does. */
+function numberShown(
+  { inference, means }: Helping,
+  node: Statement,
+): { node: Assign; part: Expression; rule: PrintRule } | undefined {
+  if (node.kind !== 'set' || node.target.kind !== 'variable' || node.value.kind !== 'template')
+    return undefined;
+  const {
+    parts: [part, ...others],
+    rule,
+  } = node.value;
+  if (typeof part !== 'object' || others.length > 0 || !means.computes(part)) return undefined;
+  const shape = inference.of(part);
+  if (!mayBe(shape, Kind.absent))
+    return isOnly(shape, Kind.number) ? { node, part, rule: BLANK_PRINT } : undefined;
+  return isOnly(shape, Kind.number | Kind.absent)
+    ? { node, part, rule: { ...BLANK_PRINT, null: rule.null, unset: rule.null } }
+    : undefined;
+}
+
+/** Any message may have a number in it, so they all share one helper. */
+function callNumberAsText(
+  helping: Helping,
+  { node, part, rule }: NonNullable<ReturnType<typeof numberShown>>,
+): Statement {
+  const text = template([local('value')], rule);
+  const inputs: Field[] = [{ name: 'value', type: { kind: 'number' } }];
+  const outputs: Field[] = [{ name: 'text', type: { kind: 'text' } }];
+  const description = `Writes a number as text${text.rule.null === '' ? '' : `, and no number as ${text.rule.null}`}`;
+  const action = declareHelper(
+    helping,
+    { name: 'number_as_text', at: node.at, description, inputs, outputs },
+    [returning([['text', text]])],
+  );
+  const then = [
+    assign(node.target, helping.draft.forms.member(given('result'), 'text'), { implied: true, at: node.at }),
+  ];
+  return {
+    kind: 'call',
+    implied: true,
+    at: node.at,
+    origins: originsWithin([node]),
+    action,
+    inputs: [{ name: 'value', value: part }],
+    then,
+  };
+}
+
 function makeHelper(helping: Helping, block: Statement[], keepsWrites: boolean): Statement[] {
   const { draft, inference } = helping;
+  const numbers = block.flatMap((node) => numberShown(helping, node) ?? []);
+  if (numbers.length === block.length) return numbers.map((shown) => callNumberAsText(helping, shown));
   const { writes } = accessOf(block);
   const [assigned, exposed] = [new Set<string>(), new Set<string>()];
   exposedReads(block, 'variable', assigned, exposed);
@@ -90,24 +162,19 @@ function makeHelper(helping: Helping, block: Statement[], keepsWrites: boolean):
   const valueFor = (name: string): Expression =>
     outputs.length === 0 && name !== error ? literal(true) : local(name);
 
-  const only = outputs.length === 1 ? outputs[0]?.name : undefined;
-  const name = helping.name(`compute_${(only ?? helping.place).replace(/\W/g, '_')}`);
   const at = block[0]?.at;
   const body = [
     ...(error === undefined ? code : keepingFailure(code, error)),
     returning(results.map((field) => [field.name, valueFor(field.name)])),
   ];
+  const subject = outputs.length === 1 ? outputs[0]?.name : undefined;
+  const wish = `compute_${(subject ?? helping.place).replace(/\W/g, '_')}`;
   const description = `Works out ${results.map((field) => field.name).join(', ')}`;
-  draft.functions.push({ name, implied: true, at, description, parameters: inputs.map(fieldOf), body });
-  draft.actions.push({
-    name,
-    implied: true,
-    at,
-    description,
-    inputs: inputs.map(fieldOf),
-    outputs: helping.inTool ? results.map((field) => ({ ...field, hidden: true })) : results,
-    function: name,
-  });
+  const name = declareHelper(
+    helping,
+    { name: wish, at, description, inputs: inputs.map(fieldOf), outputs: results },
+    body,
+  );
 
   const output = (field: string): Expression => draft.forms.member(given('result'), field);
   const then = outputs.map((slot) =>
@@ -226,7 +293,7 @@ export const makeHelpers: Rewrite = (bot, context) => {
   const draft = openDraft(context);
   const means = meansOf(context, () => inferTypes(bot));
   const name = namer([...bot.actions, ...bot.functions].map((node) => node.name));
-  const helping = { draft, means, name, inference: inferTypes(bot) };
+  const helping = { draft, means, name, known: new Map<string, string>(), inference: inferTypes(bot) };
   return closeDraft(
     mapFlows(bot, (block, place) => lowerBlock({ ...helping, place: place || 'instructions' }, block)),
     draft,

@@ -65,9 +65,8 @@ function promote(root: Statement[], names: ReadonlySet<string>, draft: Draft): S
 
 /** A local stays one only within a piece of code. Any other becomes a variable. */
 export const promoteLocals: Rewrite = (bot, context) => {
-  const { functions, expressions } = context.profile.compute;
-  // Such a platform keeps a flow's locals for as long as the flow runs.
-  if (context.samePlatform || (functions === 'inline' && expressions.includes('local'))) return bot;
+  const { functions } = context.profile.compute;
+  if (context.samePlatform && functions !== 'inline') return bot;
   const draft = openDraft(context);
   const promoted = mapFlows(bot, (block) => {
     const names = escaping(block, functions !== 'inline');

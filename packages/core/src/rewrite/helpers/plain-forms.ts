@@ -23,7 +23,7 @@ import {
 } from '../../model/walk-statement.ts';
 import { hasBuiltIn } from '../coercions/candidates.ts';
 import { closeDraft, copyOf, type Draft, introduceOnce, namer, openDraft, serving, when } from '../draft.ts';
-import { asConstant, failure, isCall, isRepeatable, negated, subjectOf, treeKey } from '../expressions.ts';
+import { asConstant, codeKey, failure, isCall, isRepeatable, negated, subjectOf } from '../expressions.ts';
 import { extractFrom, linearizer } from '../linearize.ts';
 import { localNames } from './helper-function.ts';
 import { expandBlock, mapScript } from './script.ts';
@@ -89,36 +89,35 @@ function plain(node: Expression, draft: Draft): Expression {
 
 export const plainExpressions: Rewrite = (bot, context) => {
   const draft = openDraft(context);
-  const { compute, rules } = context.profile;
+  const { compute } = context.profile;
   const change = (root: Expression): Expression => {
     if (root.kind === 'builtIn' && (root.name === 'min' || root.name === 'max'))
       return mapOperands(root, (list) => mapOperands(list, change));
     return plain(mapOperands(root, change), draft);
   };
-  const withoutClear = (block: Statement[]): Statement[] =>
-    mapShared(block, (node) => {
-      const inner = mapBlocks(node, withoutClear);
-      if (inner.kind !== 'clear' || inner.target.kind !== 'variable' || compute.statements.includes('clear'))
-        return inner;
-      const { kind: _, target, ...rest } = inner;
-      return assign(target, rules.absentIsNull ? literal(null) : literal(), rest);
-    });
   const { functions } = bot;
   const changed = mapBotExpressions(
     compute.functions === 'helpers' ? { ...bot, functions: [] } : bot,
     change,
   );
   const { variables, flows, instructions } = changed;
-  return mapScript(
-    withChanges(bot, {
-      variables,
-      flows,
-      instructions,
-      functions: compute.functions === 'helpers' ? functions : changed.functions,
-    }),
-    context,
-    withoutClear,
-  );
+  return withChanges(bot, {
+    variables,
+    flows,
+    instructions,
+    functions: compute.functions === 'helpers' ? functions : changed.functions,
+  });
+};
+
+export const withoutClears: Rewrite = (bot, context) => {
+  const { compute, rules } = context.profile;
+  if (compute.statements.includes('clear')) return bot;
+  const change = (node: Statement): Statement => {
+    if (node.kind !== 'clear' || node.target.kind !== 'variable') return node;
+    const { kind: _, target, ...rest } = node;
+    return assign(target, rules.absentIsNull ? literal(null) : literal(), rest);
+  };
+  return mapScript(bot, context, (block) => mapStatements(block, change));
 };
 
 /** A message that is one of several is easier to read, and to change, as an `if` of messages. */
@@ -154,7 +153,7 @@ export const hoistConstants: Rewrite = (bot, context) => {
     if (node.kind !== 'literal' || typeof node.value !== 'object' || node.value === null) return node;
     const kind = Array.isArray(node.value) ? 'list' : 'record';
     const wish = `${Object.keys(node.value).length === 0 ? 'empty' : 'constant'}_${kind}`;
-    return introduceOnce(draft, treeKey(node), wish, typeOfShape(shapeOfValue(node.value)), {
+    return introduceOnce(draft, codeKey(node), wish, typeOfShape(shapeOfValue(node.value)), {
       initial: node,
       writers: [],
       description: 'Never changes',

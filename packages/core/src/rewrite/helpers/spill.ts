@@ -1,8 +1,8 @@
 /** Computes into variables, just ahead of time, what a message, a condition or an input cannot hold. */
 
 import { onlyComputes } from '../../analysis/access.ts';
-import { inferTypes } from '../../analysis/infer.ts';
-import { isOnly, Kind } from '../../analysis/shape.ts';
+import { type Inference, inferTypes } from '../../analysis/infer.ts';
+import { isOnly, joinShapes, Kind, NEVER, type Shape } from '../../analysis/shape.ts';
 import type { Rewrite } from '../../convert/context.ts';
 import type { Bot } from '../../model/bot.ts';
 import { assign, pathOf, template } from '../../model/build.ts';
@@ -14,15 +14,18 @@ import { mapBlocks, mapBodies, mapStatements, someStatement } from '../../model/
 import type { TextProfile } from '../../profile.ts';
 import { isJoinedText } from '../coercions/coerce.ts';
 import { closeDraft, copyOf, type Draft, introduce, introduceOnce, openDraft, serving } from '../draft.ts';
-import { isPure, operandsOf, subjectOf, treeKey } from '../expressions.ts';
+import { codeKey, isPure, operandsOf, subjectOf } from '../expressions.ts';
 import { type Extractor, extractFrom } from '../linearize.ts';
 import { type Means, meansOf } from './computable.ts';
 import { expandBlock, mapFlows } from './script.ts';
+import { fittingType } from './types.ts';
 
 interface Spilling {
   draft: Draft;
   means: Means;
-  isText(node: Expression): boolean;
+  inference(): Inference;
+  /** All that each new variable gets. */
+  shapes: Map<string, Shape>;
 }
 
 /** Whether text can name the value as it stands. */
@@ -44,9 +47,12 @@ export function embeds(node: Expression, text: TextProfile, member: readonly str
   );
 }
 
+const isText = ({ inference }: Spilling, node: Expression): boolean =>
+  isOnly(inference().of(node), Kind.text);
+
 /** Equal values share a variable, and are computed once for one statement. */
 function spill(
-  { draft }: Spilling,
+  { draft, inference, shapes }: Spilling,
   value: Expression,
   before: Statement[],
   owner: Node,
@@ -57,7 +63,9 @@ function spill(
   const wish = input
     ? `${(owner as CallAction).action}_${input.name}`
     : `${subjectOf(value) ?? 'part'}_${suffix}`;
-  const place = isPure(value) ? introduceOnce(draft, treeKey(value), wish) : introduce(draft, wish);
+  const place = isPure(value) ? introduceOnce(draft, codeKey(value), wish) : introduce(draft, wish);
+  const shape = value.kind === 'template' ? { kinds: Kind.text } : inference().of(value);
+  shapes.set(place.name, joinShapes(shapes.get(place.name) ?? NEVER, shape));
   const isDone = before.some(
     (node) => node.kind === 'set' && node.target.kind === 'variable' && node.target.name === place.name,
   );
@@ -107,13 +115,13 @@ function spillText(spilling: Spilling, node: Expression, before: Statement[], ow
   const parts = mapShared<Template['parts'][number]>(node.parts, (part) => {
     if (typeof part === 'string') return part;
     if (!needsCode) {
-      const isOpen = spilling.means.computes(part) || spilling.isText(part);
+      const isOpen = spilling.means.computes(part) || isText(spilling, part);
       return spillParts(spilling, isOpen ? part : template([part], node.rule), before, owner, 'text');
     }
     if (embeds(part, text, rules.member)) return part;
     return spill(
       spilling,
-      spilling.isText(part) || text.embeds === 'path' ? part : template([part], node.rule),
+      isText(spilling, part) || text.embeds === 'path' ? part : template([part], node.rule),
       before,
       owner,
       'text',
@@ -172,11 +180,8 @@ function withoutComputingInstructions(bot: Bot): Bot {
 
 export const spillValues: Rewrite = (bot, context) => {
   const draft = openDraft(context);
-  const spilling: Spilling = {
-    draft,
-    means: meansOf(context, () => inferTypes(bot)),
-    isText: (node) => isOnly(inferTypes(bot).of(node), Kind.text),
-  };
+  const inference = (): Inference => inferTypes(bot);
+  const spilling: Spilling = { draft, inference, means: meansOf(context, inference), shapes: new Map() };
   const extract = extractor(spilling);
   const { functions } = context.profile.compute;
   const lower = (block: Statement[]): Statement[] =>
@@ -192,5 +197,9 @@ export const spillValues: Rewrite = (bot, context) => {
       return extractFrom(mapBlocks(node, lower), extract);
     });
   const spilled = mapFlows(bot, lower);
-  return spilled === bot ? bot : closeDraft(withoutComputingInstructions(spilled), draft);
+  if (spilled === bot) return bot;
+  const converts = context.profile.variables.coerces === true;
+  for (const node of draft.variables)
+    node.type = fittingType(node.type, spilling.shapes.get(node.name) ?? NEVER, inference(), converts);
+  return closeDraft(withoutComputingInstructions(spilled), draft);
 };

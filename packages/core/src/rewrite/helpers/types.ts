@@ -1,8 +1,8 @@
 /** Gives each variable and each field of an action a type that the target has, and that fits all that it gets. */
 import { typeOfShape } from '../../analysis/declared-types.ts';
-import { type Inference, inferTypes } from '../../analysis/infer.ts';
+import { type Inference, inferTypes, keepInference } from '../../analysis/infer.ts';
 import { isOnly, joinShapes, Kind, NEVER, type Shape } from '../../analysis/shape.ts';
-import type { Rewrite, RewriteContext } from '../../convert/context.ts';
+import type { Rewrite } from '../../convert/context.ts';
 import type { Bot, Variable } from '../../model/bot.ts';
 import type { Field, Type, TypeKind } from '../../model/node.ts';
 import { mapShared, withChanges } from '../../model/walk-expression.ts';
@@ -63,10 +63,11 @@ const comesFromOutside = ({ writers, bound, role }: Variable): boolean =>
   !!bound || !!role || writers.some((writer) => writer !== 'bot');
 
 function neededType(node: Variable, inference: Inference, profile: VariableProfile): Type {
-  const keeps =
-    node.coerces ||
-    node.builtIn ||
-    (comesFromOutside(node) && !profile.coerces && !(node.role && node.type.kind === 'unknown'));
+  const isOpen = node.type.kind === 'unknown' && !node.writers.includes('host') && !node.bound;
+  const keeps = node.coerces || (comesFromOutside(node) && !profile.coerces && !isOpen);
+  const isIdle =
+    node.type.kind === 'unknown' && holdsJson(profile) && isOnly(inference.variable(node.name), Kind.absent);
+  if (isIdle) return { kind: 'text' };
   return keeps
     ? node.type
     : fittingType(node.type, inference.variable(node.name), inference, profile.coerces === true);
@@ -84,34 +85,38 @@ function inputShapes(bot: Bot, inference: Inference): Map<string, Shape> {
   return shapes;
 }
 
-/** `settled` leaves alone each variable that has a type, since JSON text hides from inference what it knew before. */
-function fit(bot: Bot, context: RewriteContext, settled: boolean): Bot {
+export const fitTypes: Rewrite = (bot, context) => {
   const profile = context.profile.variables;
-  const isOwn = (node: Variable): boolean => context.samePlatform && node.id !== undefined;
+  const isOwn = (node: Variable): boolean =>
+    node.builtIn === true || (context.samePlatform && node.id !== undefined);
   if (context.samePlatform && bot.variables.every(isOwn)) return bot;
   const inference = inferTypes(bot);
-  const variables = mapShared(bot.variables, (node) => {
-    if (isOwn(node) || node.builtIn) return node;
-    const needed = settled && node.type.kind !== 'unknown' ? node.type : neededType(node, inference, profile);
-    const type = (settled || !holdsJson(profile) ? supportedType(needed, profile) : undefined) ?? needed;
-    return withChanges(node, { type, coerces: profile.coerces && node.coerces });
-  });
+  const variables = mapShared(bot.variables, (node) =>
+    isOwn(node) ? node : withChanges(node, { type: neededType(node, inference, profile) }),
+  );
   const shapes = inputShapes(bot, inference);
+  const converts = profile.coerces === true;
   const actions = mapShared(bot.actions, (action) => {
     if (action.function !== undefined || context.samePlatform) return action;
     const inputs = mapShared<Field>(action.inputs, (field) => {
       const shape = shapes.get(`${action.name}\n${field.name}`);
-      const refits =
-        shape &&
-        (field.type.kind === 'unknown' || (!settled && (profile.coerces || profile.records === 'flat')));
+      const refits = shape && (converts || profile.records === 'flat' || field.type.kind === 'unknown');
       return refits
-        ? withChanges(field, { type: fittingType(field.type, shape, inference, profile.coerces === true) })
+        ? withChanges(field, { type: fittingType(field.type, shape, inference, converts) })
         : field;
     });
     return withChanges(action, { inputs });
   });
-  return withChanges(bot, { variables, actions });
-}
+  return keepInference(bot, withChanges(bot, { variables, actions }));
+};
 
-export const fitTypes: Rewrite = (bot, context) => fit(bot, context, false);
-export const fitRemainingTypes: Rewrite = (bot, context) => fit(bot, context, true);
+/** Puts the target's nearest type in place of each one that it lacks. It runs last, since inference needs the exact ones. */
+export const widenTypes: Rewrite = (bot, { profile, samePlatform }) => {
+  const widen = (node: Variable): Variable => {
+    const isOwn = node.builtIn === true || (samePlatform && node.id !== undefined);
+    return isOwn
+      ? node
+      : withChanges(node, { type: supportedType(node.type, profile.variables) ?? { kind: 'text' } });
+  };
+  return withChanges(bot, { variables: mapShared(bot.variables, widen) });
+};

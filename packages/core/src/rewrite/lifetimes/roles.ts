@@ -13,7 +13,7 @@ import type { BuiltInVariable } from '../../profile.ts';
 import { HOST_ROLES } from '../../runtime/outside.ts';
 import { knownIntents } from '../control/intents.ts';
 import { mapFlowStatements } from '../control/statements.ts';
-import { closeDraft, copyOf, type Draft, openDraft, when } from '../draft.ts';
+import { closeDraft, copyOf, type Draft, introduceOnce, openDraft, when } from '../draft.ts';
 import { renameVariables } from '../names/rename-variables.ts';
 import { onEveryMessage, onTrigger } from './moments.ts';
 
@@ -178,7 +178,10 @@ function lowerRole(roles: Roles, node: Variable, role: Role): Variable {
   }
   if (own && own.lifetime !== undefined && own.lifetime !== 'conversation') {
     const value = readBuiltIn(roles, role, own, node);
-    roles.onMessage.push(when(draft.forms.isPresent(copyOf(value)), [copy(value)]));
+    // A value that the built-in still has from an earlier message must not be taken again.
+    const spent: Statement[] =
+      own.writable && own.lifetime !== 'turn' ? [{ ...IMPLIED, kind: 'clear', target: copyOf(value) }] : [];
+    roles.onMessage.push(when(draft.forms.isPresent(copyOf(value)), [copy(value), ...spent]));
     return asOwn(node);
   }
   const otherRole =
@@ -187,6 +190,17 @@ function lowerRole(roles: Roles, node: Variable, role: Role): Variable {
   if (other && (role === 'intentMessage' || answersAreText(roles.bot))) {
     roles.onStart.push(copy(readBuiltIn(roles, otherRole, other, node)));
     if (role === 'lastMessage') roles.answers.push(node.name);
+    return asOwn(node);
+  }
+  if (role === 'intentMessage' && control.style === 'stages') {
+    const known = roles.bot.variables.find((each) => each.role === 'lastMessage' && !each.bound);
+    roles.onStart.push(
+      copy(
+        known
+          ? variable(known.name)
+          : introduceOnce(draft, 'message', 'user_message', { kind: 'text' }, { role: 'lastMessage' }),
+      ),
+    );
     return asOwn(node);
   }
   if (role !== 'inputType') return fromHost(roles, node, role);

@@ -8,9 +8,9 @@ import type { Binding, Bot, Variable } from '../../model/bot.ts';
 import { assign, literal, rootOf, variable } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { Statement } from '../../model/statement.ts';
-import { mapOperands, mapShared, withChanges } from '../../model/walk-expression.ts';
+import { mapExpression, mapOperands, mapShared, withChanges } from '../../model/walk-expression.ts';
 import { mapBlocks, mapBodies, mapBotExpressions, mapStatements } from '../../model/walk-statement.ts';
-import { closeDraft, copyOf, foldAway, openDraft, serving, when } from '../draft.ts';
+import { closeDraft, copyOf, foldAway, introduce, openDraft, serving, when } from '../draft.ts';
 import { asConstant, coalesce, failure, isPure, sizeOf } from '../expressions.ts';
 import { expandBlock } from '../helpers/script.ts';
 import { extractFrom, linearizer } from '../linearize.ts';
@@ -79,7 +79,19 @@ export const lowerComputed: Rewrite = (bot, context) => {
       return foldAway(draft, [node]);
     return { ...serving(node), kind: 'evaluate', value: node.value };
   };
-  const plain = mapBodies({ ...bot, variables }, (block) => mapStatements(block, withoutIdleStores));
+  const readOnly = (node: Expression): Expression =>
+    node.kind === 'script'
+      ? {
+          ...node,
+          bindings: node.bindings.map((each) =>
+            each.value.kind === 'variable' && constants.has(each.value.name)
+              ? { ...each, writes: undefined }
+              : each,
+          ),
+        }
+      : node;
+  const unwritten = mapBotExpressions({ ...bot, variables }, (root) => mapExpression(root, readOnly));
+  const plain = mapBodies(unwritten, (block) => mapStatements(block, withoutIdleStores));
   const refreshing = new Set<string>();
   const done = new Set<Expression>();
   const extract = linearizer(plain, draft, {
@@ -218,11 +230,22 @@ export const lowerBindings: Rewrite = (bot, context) => {
 export const lowerRequired: Rewrite = (bot, context) => {
   const required = bot.variables.filter((node) => node.required);
   if (required.length === 0 || context.profile.variables.required) return bot;
-  const forms = nativeForms(context.profile);
+  const draft = openDraft(context);
+  const { forms } = draft;
   const checks = required.map((node) => {
     const message = literal(`The conversation cannot start: the host did not supply ${node.name}.`);
     return when(forms.isAbsent(variable(node.name)), [{ ...serving(node), kind: 'fail', message }]);
   });
   const variables = bot.variables.map((node) => (node.required ? { ...node, required: undefined } : node));
-  return onTrigger({ ...bot, variables }, ['greeting', 'message', 'intent'], checks);
+  const started = introduce(
+    draft,
+    'started',
+    { kind: 'boolean' },
+    { description: 'Set once the host has supplied all that it must' },
+  );
+  const once = when(forms.isAbsent(started), [
+    ...checks,
+    assign(copyOf(started), literal(true), { implied: true }),
+  ]);
+  return onTrigger(closeDraft({ ...bot, variables }, draft), ['greeting', 'message', 'intent'], [once]);
 };

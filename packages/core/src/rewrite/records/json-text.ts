@@ -1,23 +1,26 @@
 /** Holds as JSON text each value that the target has no type for. */
 
+import { touchStatement } from '../../analysis/access.ts';
 import { inferTypes } from '../../analysis/infer.ts';
 import { Kind, mayBe } from '../../analysis/shape.ts';
 import type { Rewrite } from '../../convert/context.ts';
 import { moveActionFields, moveVariables } from '../../convert/relink.ts';
 import { isAbsent } from '../../expression/value.ts';
 import type { Variable } from '../../model/bot.ts';
-import { assign, builtIn, conditional, literal, local, rootOf } from '../../model/build.ts';
+import { assign, builtIn, conditional, literal, local, rootOf, variable } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { Field, Type } from '../../model/node.ts';
-import type { Statement } from '../../model/statement.ts';
-import { mapOperands } from '../../model/walk-expression.ts';
+import type { Statement, Tool } from '../../model/statement.ts';
+import { mapExpression, mapOperands, someExpression } from '../../model/walk-expression.ts';
 import { mapBlocks, mapBodies, mapOwnExpressions } from '../../model/walk-statement.ts';
-import { copyOf, openDraft, serving } from '../draft.ts';
+import { closeDraft, copyOf, introduce, introduceOnce, openDraft, serving, when } from '../draft.ts';
 import { asConstant, coalesce } from '../expressions.ts';
-import { mapGivenReads } from '../given.ts';
+import { given, mapGivenReads } from '../given.ts';
 import { holdsJson, supportedType } from '../helpers/types.ts';
 
 const TEXT = { kind: 'text' } as const;
+
+const isScript = ({ kind }: Expression): boolean => kind === 'script';
 
 function isUntyped({ kind, record, of }: Type): boolean {
   if (kind === 'list') return !of || of.kind === 'list' || isUntyped(of);
@@ -28,12 +31,11 @@ export const encodeAsJson: Rewrite = (bot, context) => {
   const profile = context.profile.variables;
   if (!holdsJson(profile) || context.samePlatform) return bot;
   const inference = inferTypes(bot);
-  const { forms } = openDraft(context);
+  const draft = openDraft(context);
+  const { forms } = draft;
   const lacks = (type: Type): boolean =>
     !supportedType(type, profile) || (!!profile.typedStructures && isUntyped(type));
-  // One that never holds anything can do with any type.
-  const isUnfit = (node: Variable): boolean =>
-    !node.builtIn && lacks(node.type) && mayBe(inference.variable(node.name), ~Kind.absent);
+  const isUnfit = (node: Variable): boolean => !node.builtIn && lacks(node.type);
   const names = new Set(bot.variables.filter(isUnfit).map(({ name }) => name));
 
   const fields = new Set<string>();
@@ -88,13 +90,26 @@ export const encodeAsJson: Rewrite = (bot, context) => {
     }
     return isEncoded(node) ? decode(copyOf(node), mayBeAbsent(node)) : mapOperands(node, read);
   };
-  const onLocal = (place: Expression, held: Expression): Expression =>
-    place.kind === 'member'
-      ? { ...place, object: onLocal(place.object, held), key: read(place.key) }
-      : isEncoded(place)
-        ? held
-        : place;
-
+  /** The model gives a plain value as it is, so that goes through a variable of its own type. */
+  const encodeArguments = (tool: Tool): Tool => {
+    const stores: Statement[] = [];
+    const parameters = tool.parameters.map((parameter) => {
+      const { into, type } = parameter;
+      if (into === undefined || !names.has(into)) return parameter;
+      if (lacks(type)) return { ...parameter, type: TEXT };
+      const raw = introduce(draft, `${into}_given`, type, {
+        writers: ['bot', 'model'],
+        description: parameter.description,
+      });
+      const keep: Statement[] = [
+        assign(variable(into), encode(copyOf(raw), false), serving(tool)),
+        { kind: 'clear', implied: true, target: copyOf(raw) },
+      ];
+      stores.push(when(forms.isPresent(copyOf(raw)), keep));
+      return { ...parameter, into: raw.name };
+    });
+    return { ...tool, parameters, body: [...stores, ...tool.body] };
+  };
   const outputsOf = new Map(bot.actions.map(({ name, outputs }) => [name, outputs]));
   const lower = (block: Statement[]): Statement[] =>
     block.flatMap((original): Statement[] => {
@@ -128,22 +143,52 @@ export const encodeAsJson: Rewrite = (bot, context) => {
           },
         ];
       }
+      if (original.kind === 'converse') {
+        const done = mapOwnExpressions(mapBlocks(original, lower), read);
+        return [done.kind === 'converse' ? { ...done, tools: done.tools.map(encodeArguments) } : done];
+      }
       const node = mapBlocks(original, lower);
-      const place =
-        node.kind === 'set' || node.kind === 'clear' || node.kind === 'editList' ? node.target : undefined;
+      const place = 'target' in node ? node.target : undefined;
       const root = place && rootOf(place);
-      const held = local('held');
-      const own = mapOwnExpressions(node, (part, use) =>
-        use === 'place' ? onLocal(part, held) : read(part),
+      if (place === root && root && isEncoded(root)) {
+        if (node.kind === 'clear') return [node];
+        if (node.kind === 'ask') {
+          const answer = introduceOnce(draft, 'answer', 'answer_text', TEXT);
+          return [
+            mapOwnExpressions(node, (part) => (part === place ? answer : read(part))),
+            assign(copyOf(root), encode(copyOf(answer), false), serving(node)),
+          ];
+        }
+        if (node.kind === 'set' && !someExpression(node.value, isScript))
+          return [{ ...node, value: encode(read(node.value), mayBeAbsent(node.value)) }];
+      }
+      // What is changed in part, or by a script, is decoded into a local and encoded again.
+      const changed = new Set<string>();
+      touchStatement(node, {
+        touch: ({ kind, path: [name = ''], writes }) =>
+          kind === 'variable' && writes && names.has(name) && changed.add(name),
+      });
+      const held = (name: string): Expression => local(`${name.replace(/\W/g, '_')}_value`);
+      const onLocals = (part: Expression): Expression =>
+        part.kind === 'variable' && changed.has(part.name) ? held(part.name) : part;
+      const own = mapOwnExpressions(node, (part) =>
+        read(changed.size > 0 ? mapExpression(part, onLocals) : part),
       );
-      if (!root || !isEncoded(root)) return [own];
-      if (place === root && own.kind === 'set' && node.kind === 'set')
-        return [{ ...own, target: root, value: encode(own.value, mayBeAbsent(node.value)) }];
-      if (place === root && node.kind === 'clear') return [node];
+      const stores = (): Statement[] =>
+        [...changed].map((name) => assign(variable(name), encode(held(name), true), serving(node)));
+      const keepsWrites =
+        changed.size > 0 &&
+        (node.kind === 'set' || node.kind === 'evaluate') &&
+        someExpression(node.value, isScript);
+      const handler: Statement[] = [
+        ...stores(),
+        { ...serving(node), kind: 'fail', message: forms.member(given('error'), 'message') },
+      ];
+      const run: Statement = keepsWrites ? { ...serving(node), kind: 'try', body: [own], handler } : own;
       return [
-        assign(copyOf(held), decode(copyOf(root)), serving(node)),
-        own,
-        assign(copyOf(root), encode(copyOf(held), true), serving(node)),
+        ...[...changed].map((name) => assign(held(name), decode(variable(name)), serving(node))),
+        run,
+        ...stores(),
       ];
     });
   const variables = bot.variables.map((node): Variable => {
@@ -161,5 +206,5 @@ export const encodeAsJson: Rewrite = (bot, context) => {
       sandbox: node.sandbox === undefined ? undefined : JSON.stringify(node.sandbox),
     };
   });
-  return mapBodies({ ...bot, variables, actions }, lower);
+  return closeDraft(mapBodies({ ...bot, variables, actions }, lower), draft);
 };
