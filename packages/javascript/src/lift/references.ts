@@ -96,15 +96,15 @@ export function liftMember(piece: Piece, object: Expression, node: MemberExpress
   if (special && special.kind !== 'member') return special;
   const counts = name === 'length' || (name === 'Count' && piece.dialect.collections);
   const plain = special ?? member(object, key, 'open');
-  if (counts && !isDeclaredField(piece, object, name)) {
+  if (counts && !isDeclaredField(piece, object)) {
     if (use === 'write' && name === 'length') unliftable('a length is assigned');
     if (use === 'read') return name === 'length' ? builtIn('size', object) : countOf(piece, object, plain);
   }
   return node.optional && plain.kind === 'member' ? { ...plain, rule: 'optional' } : plain;
 }
 
-function isDeclaredField(piece: Piece, object: Expression, name: string): boolean {
-  return name === 'Count' && kindIn(piece, object, true) === 'record';
+function isDeclaredField(piece: Piece, object: Expression): boolean {
+  return kindIn(piece, object, true) === 'record';
 }
 
 /** A record may have a field called Count, so where the code has one the type must decide. */

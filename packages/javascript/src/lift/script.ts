@@ -28,7 +28,7 @@ import { survey } from './survey.ts';
 /** Keeps code as plain JavaScript whose free names are bound to the bot's variables. */
 export function keepAsScript(piece: Piece): Script {
   const { dialect, root, scopes, source } = piece;
-  const { written, edited, changesAnything, statements } = survey(piece);
+  const { written, edited, changesAnything, consumed, statements } = survey(piece);
   const bindings = new Map<string, Script['bindings'][number]>();
   const own = new Set([
     ...JAVASCRIPT_RESERVED,
@@ -44,7 +44,7 @@ export function keepAsScript(piece: Piece): Script {
     .map(({ name }) => name);
   const namer = createNamer((name) => own.has(name) || temporaries.includes(name));
 
-  const bind = (place: Expression, writes: boolean): string => {
+  const bind = (place: Expression, writes: boolean, escapes = true): string => {
     const value: Expression = place.kind === 'variable' ? { kind: 'variable', name: place.name } : place;
     const key = JSON.stringify(value, (name, part) =>
       name === 'at' || name === 'mustExist' ? undefined : part,
@@ -58,7 +58,7 @@ export function keepAsScript(piece: Piece): Script {
     const kind = dialect.typeOf?.(value)?.kind ?? 'unknown';
     const isStructure =
       /^(record|list|unknown)$/.test(kind) && (value.kind === 'variable' || value.kind === 'local');
-    if (writes || (changesAnything && isStructure)) binding.writes = true;
+    if (writes || (changesAnything && escapes && isStructure)) binding.writes = true;
     bindings.set(key, binding);
     return binding.name;
   };
@@ -124,7 +124,9 @@ export function keepAsScript(piece: Piece): Script {
     if (!value) return undefined;
     if (value.kind === 'translation' && dialect.languages) return renderTranslation(value, written.has(node));
     if (value.kind !== 'member')
-      return /^(variable|local|translation)$/.test(value.kind) ? bind(value, writes) : printValue(value);
+      return /^(variable|local|translation)$/.test(value.kind)
+        ? bind(value, writes, !consumed.has(node))
+        : printValue(value);
     if (resolvePath(piece, node, use)?.node === node) {
       if (writes) bind(rootOf(value), true);
       return written.has(node) ? renderPlace(value, true) : printValue(value);
@@ -204,7 +206,7 @@ export function keepAsScript(piece: Piece): Script {
         .join(', ')}${source.text[node.end - 1] === ';' ? ';' : ''}`;
     if (node.type !== 'Identifier' || !free.has(node)) return undefined;
     const text = piece.given.has(node.name)
-      ? bind(local(node.name), written.has(node) || edited.has(node))
+      ? bind(local(node.name), written.has(node) || edited.has(node), !consumed.has(node))
       : renderReference(node, inner);
     return text && text !== node.name && scopes.shorthand.has(node) ? `${node.name}: ${text}` : text;
   });

@@ -2,7 +2,7 @@ import type { AnyNode } from 'acorn';
 import { childrenOf } from '../syntax/parse.ts';
 import { targetOf } from '../syntax/scopes.ts';
 import type { Piece } from './piece.ts';
-import { fixedKey } from './references.ts';
+import { fixedKey, freePath } from './references.ts';
 
 const CHANGES_LIST =
   /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|Add|Insert|RemoveAt|Clear)$/;
@@ -15,12 +15,32 @@ interface Survey {
   edited: Set<AnyNode>;
   /** An object is changed through a name of the code's own, which could hold anything that the code reads. */
   changesAnything: boolean;
+  /** Chains of members whose value is only computed with, so that nothing else can come to hold it. */
+  consumed: Set<AnyNode>;
   statements: number;
+}
+
+const ONLY_COMPUTES = /^(Math\.\w+|String|Number|Boolean|parseInt|parseFloat|isNaN|JSON\.stringify)$/;
+
+function consumedBy(piece: Piece, node: AnyNode): AnyNode[] {
+  if (/^(Binary|Unary)Expression$|^TemplateLiteral$/.test(node.type)) return childrenOf(node);
+  if ('test' in node && node.test) return [node.test];
+  if (node.type === 'MemberExpression' && node.computed) return [node.property];
+  if (node.type === 'AssignmentExpression' && /^[-+*/%]/.test(node.operator)) return [node.right];
+  const computes =
+    node.type === 'CallExpression' && ONLY_COMPUTES.test(freePath(piece, node.callee)?.join('.') ?? '');
+  return computes ? node.arguments : [];
 }
 
 /** Finds out what a script may change. */
 export function survey(piece: Piece): Survey {
-  const found: Survey = { written: new Set(), edited: new Set(), changesAnything: false, statements: 0 };
+  const found: Survey = {
+    written: new Set(),
+    edited: new Set(),
+    changesAnything: false,
+    consumed: new Set(),
+    statements: 0,
+  };
   const mark = (node: AnyNode, marks: Set<AnyNode>, whole: boolean): void => {
     marks.add(node);
     if (node.type === 'MemberExpression') mark(node.object, marks, false);
@@ -29,7 +49,12 @@ export function survey(piece: Piece): Survey {
       for (const part of childrenOf(node)) mark(part, marks, whole);
     else found.changesAnything ||= !whole;
   };
+  const consume = (node: AnyNode): void => {
+    found.consumed.add(node);
+    if (node.type === 'MemberExpression') consume(node.object);
+  };
   const visit = (node: AnyNode): void => {
+    consumedBy(piece, node).forEach(consume);
     const target = targetOf(node);
     if (target) mark(target, found.written, true);
     if (node.type === 'VariableDeclarator') mark(node.id, found.written, true);

@@ -1,4 +1,12 @@
-import { type Expression, mapBlocks, mapOperands, mapOwnExpressions, type Statement } from '@botferry/core';
+import {
+  type Expression,
+  mapBlocks,
+  mapOperands,
+  mapOwnExpressions,
+  rootOf,
+  type Statement,
+  visitExpression,
+} from '@botferry/core';
 
 /** The local that a statement gives a whole new value. */
 export function assignedLocal(statement: Statement | undefined): string | undefined {
@@ -36,4 +44,19 @@ export function exposedLocals(block: Statement[]): Set<string> {
     assigned.add(assignedLocal(statement));
   }
   return exposed;
+}
+
+/** The locals that the scripts in a statement's own expressions may assign. */
+export function localsWrittenByScripts(statement: Statement): string[] {
+  const names: string[] = [];
+  mapOwnExpressions(statement, (root) => {
+    visitExpression(root, (node) => {
+      for (const { value, writes } of node.kind === 'script' ? node.bindings : []) {
+        const place = rootOf(value);
+        if (writes && place.kind === 'local') names.push(place.name);
+      }
+    });
+    return root;
+  });
+  return names;
 }

@@ -217,6 +217,22 @@ it('gives a script the part of a per-language value that is meant', () => {
   });
 });
 
+it('lets a script assign a local, and marks as written only what it could change', () => {
+  const [run] = lift('const seen = new Set(list); seen.x = 1; out = a * record.n').body;
+  const script = run?.kind === 'evaluate' && run.value.kind === 'script' ? run.value : undefined;
+  expect(script?.bindings.filter(({ writes }) => writes).map(({ name }) => name)).toEqual(['list', 'out']);
+  const value: Expression = {
+    kind: 'script',
+    code: 'n |= 2',
+    statements: 1,
+    bindings: [{ name: 'n', value: local('n'), writes: true }],
+  };
+  const printed = print(
+    botOf([assign(local('n'), literal(1)), { kind: 'evaluate', value }, assign(out, local('n'))]),
+  );
+  expect(JSON.parse(inEngine(printed))).toEqual({ failed: false, out: 3 });
+});
+
 describe('faulty code gets a finding at its place', () => {
   it.each([
     ['out = 1;\nout = ‘a’', { code: 'curly-quote', line: 2, column: 7 }],

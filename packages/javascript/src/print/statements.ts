@@ -2,9 +2,9 @@ import type { Assign, If, Statement, Try, While } from '@botferry/core';
 import { writeAssign, writeClear, writeEditList } from './assignments.ts';
 import type { Output } from './code.ts';
 import { print, printTest, unprintable } from './expression.ts';
-import { type Line, scoped, type Writer, write, writeComments, writeSimple } from './lines.ts';
+import { type Line, noteAssigned, scoped, type Writer, write, writeComments, writeSimple } from './lines.ts';
 import { indent } from './literals.ts';
-import { assignedLocal, exposedLocals } from './locals.ts';
+import { assignedLocal, exposedLocals, localsWrittenByScripts } from './locals.ts';
 import { stepOf, writeEach, writeWhile } from './loops.ts';
 import { forgetParents } from './parents.ts';
 
@@ -83,6 +83,7 @@ export function writeBlock(writer: Writer, block: Statement[]): void {
     const node = block[index] as Statement;
     const name = assignedLocal(node) ?? '';
     forgetParents(writer, node);
+    for (const written of localsWrittenByScripts(node)) noteAssigned(writer, written);
     writeComments(writer, node.comments);
     const own = output.dialect.statement?.(node, (value) => print(output, value));
     if (own) for (const line of own) write(writer, line);
