@@ -118,9 +118,10 @@ const switchCondition: ActionReader = (node, block) => {
 
 const gotoAction: ActionReader = (node, block) => {
   const id = valueProperty(field(node, 'actionId'), block);
-  const reachable = id.kind === 'literal' ? [String(id.value)] : [...block.labels.keys()];
+  const reachable =
+    id.kind === 'literal' ? [String(id.value)] : block.labels.flatMap((labels) => [...labels.keys()]);
   const cases = reachable.flatMap((name) => {
-    const label = block.labels.get(name);
+    const label = block.labels.find((labels) => labels.has(name))?.get(name);
     if (!label) return [];
     label.used = true;
     return [
@@ -305,10 +306,7 @@ export function readActions(references: JsonNode[], outer: Block): Statement[] {
       return id ? [[node, { id, step: claim(outer.taken, id), used: false }] as const] : [];
     }),
   ) as Map<JsonNode, { id: string; step: string; used: boolean }>;
-  const labels =
-    own.size > 0
-      ? new Map([...outer.labels, ...[...own.values()].map((label) => [label.id, label] as const)])
-      : outer.labels;
+  const labels = [new Map([...own.values()].map((label) => [label.id, label])), ...outer.labels];
   const bodies = nodes.map((node, index) =>
     readAction(node, {
       ...outer,

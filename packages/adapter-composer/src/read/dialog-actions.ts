@@ -223,7 +223,7 @@ export const cancelDialog: ActionReader = (node, block) => {
 export const editActions: ActionReader = (node, block) => {
   const { reading, dialog } = block;
   const actions = (): Statement[] =>
-    readActions(listField(node, 'actions'), { ...block, labels: new Map(), inLoop: false });
+    readActions(listField(node, 'actions'), { ...block, labels: [], inLoop: false });
   switch (textField(node, 'changeType')?.toLowerCase() ?? 'insertactions') {
     case 'insertactions':
       return actions();

@@ -102,8 +102,8 @@ export interface Block extends Scope {
   flow: string;
   /** Names of the flow's steps and temporaries, in lower case. */
   taken: Set<string>;
-  /** Steps that a `GotoAction` can reach, by action id. */
-  labels: ReadonlyMap<string, { step: string; used: boolean }>;
+  /** Steps that a `GotoAction` can reach, by action id, for each list around the action from the innermost. */
+  labels: ReadonlyMap<string, { step: string; used: boolean }>[];
   /** The step at which the dialog starts over. */
   restart: { used: boolean };
   inLoop: boolean;
@@ -123,7 +123,7 @@ export function blockOf(reading: Reading, dialog: Dialog, flow: string): Block {
     ...scopeOf(reading, dialog),
     flow,
     taken,
-    labels: new Map(),
+    labels: [],
     restart: { used: false },
     inLoop: false,
     open: [],

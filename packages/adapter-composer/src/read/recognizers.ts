@@ -1,6 +1,6 @@
 import { builtIn, type Expression, finding, literal, local, member, type Statement } from '@botferry/core';
 import { field, type JsonNode, kindOf, listField, textField } from '../syntax/json.ts';
-import { choose, equal, isPresent, keep, list, orElse, record, when } from './forms.ts';
+import { choose, equal, firstOf, isPresent, keep, list, orElse, record, when } from './forms.ts';
 import { lastMessage, roleVariable, turnVariable } from './memory.ts';
 import { type Dialog, leaveBehind, type Reading, remember, report, unsupported } from './reading.ts';
 import { native, numberGroups } from './special-functions.ts';
@@ -129,28 +129,27 @@ export function recognize(reading: Reading, dialog: Dialog): Statement[] {
   const parts = (['intent', 'score', 'entities'] as const).filter((part) =>
     reading.facts.used.has(`recognized ${part}`),
   );
-  const store = (value: (part: Part) => Expression): Statement[] =>
-    parts.map((part) => keep(recognized(reading, part), value(part), at));
+  const store = (part: Part, value: Expression): Statement[] => [keep(recognized(reading, part), value, at)];
   const patterns = patternsOf(reading, dialog);
-  const message = (): Expression => lastMessage(reading);
-  const matched = (part: Part): Expression => {
-    const fallback = trained ? supplied(reading, part) : literal();
-    if (part === 'score') return fallback;
-    if (part === 'entities')
-      return patterns.length > 0 || !trained ? entitiesOf(reading, dialog, patterns) : fallback;
-    const intents = patterns.filter(({ intent }) => intent !== 'None');
-    const test = ({ source }: Pattern): Expression =>
-      builtIn('matches', orElse(message(), literal('')), literal(source), literal('i'));
-    return intents.reduceRight<Expression>(
-      (otherwise, pattern) => choose(test(pattern), literal(pattern.intent), otherwise),
-      fallback,
-    );
-  };
-  if (!reading.takesCards || trained || dialog.recognizers.length === 0) return store(matched);
+  const message = (): Expression => orElse(lastMessage(reading), literal(''));
+  const matched = parts.flatMap((part) => {
+    const fallback = store(part, trained ? supplied(reading, part) : literal());
+    if (part === 'entities' && (patterns.length > 0 || !trained))
+      return store(part, entitiesOf(reading, dialog, patterns));
+    if (part !== 'intent') return fallback;
+    const cases = patterns
+      .filter(({ intent }) => intent !== 'None')
+      .map(({ intent, source }) => ({
+        test: builtIn('matches', message(), literal(source), literal('i')),
+        then: store(part, literal(intent)),
+      }));
+    return firstOf(cases, fallback, at);
+  });
+  if (!reading.takesCards || trained || dialog.recognizers.length === 0) return matched;
   return when(
-    equal(orElse(message(), literal('')), literal('')),
-    store((part) => supplied(reading, part)),
-    store(matched),
+    equal(message(), literal('')),
+    parts.flatMap((part) => store(part, supplied(reading, part))),
+    matched,
     at,
   );
 }

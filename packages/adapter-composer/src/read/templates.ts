@@ -49,8 +49,10 @@ export function perLanguage(scope: Scope, build: (scope: Scope) => Expression): 
 }
 
 function imported(reading: Reading, from: Generator, path: string): Generator | undefined {
-  const { name, locale } = splitLgName(path);
-  return filesFor(reading, name, ancestry(from.locale))[0] ?? reading.project.generator(name, locale);
+  return remember(reading, `import ${from.locale} ${path}`, () => {
+    const { name, locale } = splitLgName(path);
+    return filesFor(reading, name, ancestry(from.locale))[0] ?? reading.project.generator(name, locale);
+  });
 }
 
 type Found = { template: LgTemplate; file: Generator; home: Generator };
