@@ -29,7 +29,7 @@ export type Own = {
   defaulted?: string[];
   /** A tool whose description is that of its action or subagent. */
   inherits?: boolean;
-  /** A tool that the script does not list, since a subagent with a `schema` offers all its actions. */
+  /** What a subagent's `schema` implies: a tool for each action, and a turn without the agent's instructions. */
   unlisted?: boolean;
   /** Text in which the author left `{{` or `{%` for Salesforce's template engine to see. */
   verbatim?: boolean;

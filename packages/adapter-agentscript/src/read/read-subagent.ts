@@ -1,4 +1,5 @@
 import type { Converse, Flow, Statement } from '@botferry/core';
+import { setOwn } from '../own.ts';
 import { type Field, isField } from '../syntax/tree.ts';
 import { readActions } from './read-actions.ts';
 import { finishCollection, readCollect, startCollection } from './read-collect.ts';
@@ -68,6 +69,11 @@ export function readSubagent(reading: Reading, block: Field, name: string, start
   }
   const schema = findField(others, 'schema');
   if (schema && !toolsBlock) converse.tools = offerAll(scope, schema);
+  if (schema && !converse.instructions) {
+    // The compiler does not give such a subagent the agent's instructions.
+    converse.instructions = [];
+    setOwn(converse, 'unlisted', true);
+  }
   flow.body = [...before, converse, ...procedure('after_reasoning')];
   if (collection.slots.size > 0) {
     const when = finishCollection(collection, converse, name, start, at);
