@@ -81,7 +81,7 @@ export function builtInResult({ name, args: operands }: BuiltIn, args: Shape[]):
   const misfit = args.some((arg, index) => !isOnly(arg, acceptedKinds(name, index)));
   const special = generic(name, args);
   if (special) return { shape: special.shape, fails: special.fails || misfit };
-  let kinds = kindsOfType(definition.returns);
+  let kinds = kindsOfType(definition.returns) & ~Kind.notFinite;
   if (definition.returns === 'number') {
     const plain = args.every((arg) => isOnly(arg, Kind.finite | Kind.boolean | Kind.null));
     if (WHOLE_RESULTS.has(name) && plain) kinds = Kind.integer;

@@ -52,7 +52,8 @@ export interface Shape {
 }
 
 export const NEVER: Shape = { kinds: 0 };
-export const ANY: Shape = { kinds: Kind.any };
+/** Any value that JSON can hold, or none. Only arithmetic makes a number that is not finite. */
+export const ANY: Shape = { kinds: Kind.any & ~Kind.notFinite };
 export const UNSET: Shape = { kinds: Kind.unset };
 
 /** Structures nest no deeper than this in a shape, so that inference comes to an end. */

@@ -8,7 +8,7 @@ import type { Expression } from '../model/expression.ts';
 import type { CallAction, Statement } from '../model/statement.ts';
 import type { DeclaredTypes } from './declared-types.ts';
 import type { FlowEffects } from './flow-effects.ts';
-import { ANY, joinShapes, limitDepth, NEVER, type Shape } from './shape.ts';
+import { joinShapes, Kind, limitDepth, NEVER, type Shape } from './shape.ts';
 
 const MAX_FACTS = 80;
 
@@ -123,7 +123,7 @@ export function widenRange(walk: Walk, key: string, shape: Shape): void {
   const before = walk.ranges.get(key) ?? NEVER;
   const after = joinShapes(before, limitDepth(shape));
   if (after === before) return;
-  walk.ranges.set(key, walk.pass > PASSES_FOR_RANGES ? ANY : after);
+  walk.ranges.set(key, walk.pass > PASSES_FOR_RANGES ? { kinds: Kind.any } : after);
   wake(walk, key);
 }
 

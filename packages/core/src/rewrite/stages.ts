@@ -4,6 +4,7 @@ import { widenTypes } from './helpers/types.ts';
 import { takeHostValuesAsText } from './lifetimes/host-text.ts';
 import { lowerComputedInitials, lowerInitials } from './lifetimes/initial.ts';
 import { chooseByLanguage, lowerTranslations } from './lifetimes/languages.ts';
+import { typeFromParameters } from './lifetimes/model-types.ts';
 import { lowerRoles } from './lifetimes/roles.ts';
 import { lowerLifetimes } from './lifetimes/short-lived.ts';
 import { lowerBindings, lowerComputed, lowerFallbacks, lowerRequired } from './lifetimes/sources.ts';
@@ -25,6 +26,7 @@ export const coreRewrites: Record<Stage, Rewrite> = {
   masking: maskSecrets,
   lifetimes: (bot, context) =>
     inOrder(bot, context, [
+      typeFromParameters,
       prepareControl,
       chooseByLanguage,
       lowerRoles,

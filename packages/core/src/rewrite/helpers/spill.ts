@@ -18,7 +18,7 @@ import { codeKey, isPure, operandsOf, subjectOf } from '../expressions.ts';
 import { type Extractor, extractFrom } from '../linearize.ts';
 import { type Means, meansOf } from './computable.ts';
 import { expandBlock, mapFlows } from './script.ts';
-import { fittingType } from './types.ts';
+import { convertsStores, fittingType } from './types.ts';
 
 interface Spilling {
   draft: Draft;
@@ -198,7 +198,7 @@ export const spillValues: Rewrite = (bot, context) => {
     });
   const spilled = mapFlows(bot, lower);
   if (spilled === bot) return bot;
-  const converts = context.profile.variables.coerces === true;
+  const converts = convertsStores(context.profile.variables);
   for (const node of draft.variables)
     node.type = fittingType(node.type, spilling.shapes.get(node.name) ?? NEVER, inference(), converts);
   return closeDraft(withoutComputingInstructions(spilled), draft);

@@ -36,6 +36,10 @@ export function supportedType(type: Type, profile: VariableProfile): Type | unde
 export const holdsJson = ({ records, typedStructures }: VariableProfile): boolean =>
   records === 'flat' || typedStructures === true;
 
+/** Where structures are held as text, a value leaves code only by a typed output. */
+export const convertsStores = ({ coerces, records }: VariableProfile): boolean =>
+  coerces === true || records === 'flat';
+
 /** The declared type if it fits, else the narrowest one that does and that leaves its maintainer room. */
 export function fittingType(declared: Type, shape: Shape, inference: Inference, converts: boolean): Type {
   // Where nothing is converted, a number that is not finite still is a number.
@@ -70,7 +74,7 @@ function neededType(node: Variable, inference: Inference, profile: VariableProfi
   if (isIdle) return { kind: 'text' };
   return keeps
     ? node.type
-    : fittingType(node.type, inference.variable(node.name), inference, profile.coerces === true);
+    : fittingType(node.type, inference.variable(node.name), inference, convertsStores(profile));
 }
 
 function inputShapes(bot: Bot, inference: Inference): Map<string, Shape> {
@@ -95,12 +99,12 @@ export const fitTypes: Rewrite = (bot, context) => {
     isOwn(node) ? node : withChanges(node, { type: neededType(node, inference, profile) }),
   );
   const shapes = inputShapes(bot, inference);
-  const converts = profile.coerces === true;
+  const converts = convertsStores(profile);
   const actions = mapShared(bot.actions, (action) => {
     if (action.function !== undefined || context.samePlatform) return action;
     const inputs = mapShared<Field>(action.inputs, (field) => {
       const shape = shapes.get(`${action.name}\n${field.name}`);
-      const refits = shape && (converts || profile.records === 'flat' || field.type.kind === 'unknown');
+      const refits = shape && (converts || field.type.kind === 'unknown');
       return refits
         ? withChanges(field, { type: fittingType(field.type, shape, inference, converts) })
         : field;

@@ -1,5 +1,6 @@
 /** Puts statements at the moments when a platform would act by itself: at the start, and when a message arrives. */
 
+import { flowEffects } from '../../analysis/flow-effects.ts';
 import type { Bot, Flow, Trigger } from '../../model/bot.ts';
 import type { Statement } from '../../model/statement.ts';
 import { visitBotStatements } from '../../model/walk-statement.ts';
@@ -96,4 +97,14 @@ export function onEveryMessage(bot: Bot, statements: Statement[], profile: Profi
     withEvents ? ['message', 'intent', 'event'] : ['message', 'intent'],
     statements,
   );
+}
+
+/** The first message may come with the greeting, and is taken by no other flow if that waits. */
+export function onGreeting(bot: Bot, statements: Statement[], beforeWaiting: Statement[]): Bot {
+  const greeting = bot.flows.find(({ triggers }) => triggers.some(({ on }) => on === 'greeting'));
+  if (!greeting || statements.length === 0 || !flowEffects(bot).ofFlow(greeting.name).waits) return bot;
+  const tidied = mapFlowStatements(bot, (node) =>
+    node.kind === 'wait' || node.kind === 'ask' ? [...copyOf(beforeWaiting), node] : node,
+  );
+  return onTrigger(tidied, ['greeting'], statements);
 }

@@ -15,7 +15,7 @@ import { knownIntents } from '../control/intents.ts';
 import { mapFlowStatements } from '../control/statements.ts';
 import { closeDraft, copyOf, type Draft, introduceOnce, openDraft, when } from '../draft.ts';
 import { renameVariables } from '../names/rename-variables.ts';
-import { onEveryMessage, onTrigger } from './moments.ts';
+import { onEveryMessage, onGreeting, onTrigger } from './moments.ts';
 
 const EVERY_MESSAGE: Role[] = ['lastMessage', 'inputType'];
 const WORDS: Record<Role, string> = {
@@ -267,7 +267,11 @@ export const lowerRoles: Rewrite = (bot, context) => {
   });
   const declared = keepingAnswers(closeDraft({ ...bot, variables }, roles.draft), roles.answers);
   const filled = onEveryMessage(
-    onTrigger(declared, ['message', 'intent'], roles.onStart),
+    onTrigger(
+      onGreeting(declared, [...roles.onMessage, ...roles.onStart], []),
+      ['message', 'intent'],
+      roles.onStart,
+    ),
     roles.onMessage,
     context.profile,
   );

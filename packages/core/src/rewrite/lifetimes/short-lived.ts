@@ -9,7 +9,7 @@ import { visitExpression } from '../../model/walk-expression.ts';
 import { visitBotExpressions } from '../../model/walk-statement.ts';
 import { mapFlowStatements } from '../control/statements.ts';
 import { closeDraft, copyOf, type Draft, introduce, openDraft, when } from '../draft.ts';
-import { onEveryMessage, onTrigger } from './moments.ts';
+import { onEveryMessage, onGreeting, onTrigger } from './moments.ts';
 
 /** The variables that a read may find as their lifetime began. Only for those does clearing make a difference. */
 function readAfresh(bot: Bot, inference: Inference): Set<string> {
@@ -104,7 +104,13 @@ export const lowerLifetimes: Rewrite = (bot, context) => {
     ),
     ...taken,
   ];
-  const perTurn = onEveryMessage(returning, perMessage, context.profile, true);
+  const empties = (node: Statement): boolean => node.kind === 'clear';
+  const greeted = onGreeting(
+    returning,
+    taken.filter((node) => !empties(node)),
+    taken.filter(empties),
+  );
+  const perTurn = onEveryMessage(greeted, perMessage, context.profile, true);
   const variables = bot.variables.map(
     (node): Variable =>
       isNative(node)

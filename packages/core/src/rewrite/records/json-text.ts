@@ -7,9 +7,19 @@ import type { Rewrite } from '../../convert/context.ts';
 import { moveActionFields, moveVariables } from '../../convert/relink.ts';
 import { isAbsent } from '../../expression/value.ts';
 import type { Variable } from '../../model/bot.ts';
-import { assign, builtIn, conditional, literal, local, rootOf, variable } from '../../model/build.ts';
+import {
+  assign,
+  BLANK_PRINT,
+  builtIn,
+  conditional,
+  literal,
+  local,
+  rootOf,
+  template,
+  variable,
+} from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
-import type { Field, Type } from '../../model/node.ts';
+import type { Field, Node, Type } from '../../model/node.ts';
 import type { Statement, Tool } from '../../model/statement.ts';
 import { mapExpression, mapOperands, someExpression } from '../../model/walk-expression.ts';
 import { mapBlocks, mapBodies, mapOwnExpressions } from '../../model/walk-statement.ts';
@@ -62,22 +72,43 @@ export const encodeAsJson: Rewrite = (bot, context) => {
   );
 
   const texts = new Map<Expression, Expression>();
+  /** JSON has no word for a number that is not finite, so such a one is held as it prints. */
+  const isOdd = (place: Expression): boolean =>
+    place.kind === 'variable' && mayBe(inference.variable(place.name), Kind.notFinite);
   const decode = (text: Expression, mayBeAbsent = true): Expression => {
-    const value = mayBeAbsent
-      ? conditional(forms.isAbsent(copyOf(text)), copyOf(text), builtIn('fromJson', text))
-      : builtIn('fromJson', text);
+    const parsed = builtIn('fromJson', text);
+    const printed = (): Expression =>
+      builtIn('includes', literal(['NaN', 'Infinity', '-Infinity']), copyOf(text));
+    const exact = isOdd(text) ? conditional(printed(), builtIn('toNumber', copyOf(text)), parsed) : parsed;
+    const value = mayBeAbsent ? conditional(forms.isAbsent(copyOf(text)), copyOf(text), exact) : exact;
     texts.set(value, text);
     return value;
   };
   const encode = (value: Expression, mayBeAbsent: boolean): Expression => {
     const constant = asConstant(value);
-    if (constant)
-      return constant.value === null || constant.value === undefined
-        ? constant
-        : literal(JSON.stringify(constant.value));
-    if (texts.has(value) || !mayBeAbsent) return texts.get(value) ?? builtIn('toJson', value);
+    if (constant) return isAbsent(constant.value) ? constant : literal(JSON.stringify(constant.value));
     // Unset has no JSON, so it stays unset.
-    return builtIn('toJson', coalesce(value, literal()));
+    return texts.get(value) ?? builtIn('toJson', mayBeAbsent ? coalesce(value, literal()) : value);
+  };
+  const storeEncoded = (
+    place: Expression,
+    value: Expression,
+    mayBeAbsent: boolean,
+    node: Node,
+  ): Statement[] => {
+    if (!isOdd(place) || texts.has(value) || asConstant(value))
+      return [assign(place, encode(value, mayBeAbsent), node)];
+    const held = (): Expression => (value.kind === 'local' ? copyOf(value) : local('stored_value'));
+    const isNumber = forms.equals(builtIn('typeOf', held()), literal('number'));
+    const text = conditional(
+      isNumber,
+      template([held()], context.profile.rules.join ?? BLANK_PRINT),
+      encode(held(), mayBeAbsent),
+    );
+    return [
+      ...(value.kind === 'local' ? [] : [assign(held(), value, serving(node))]),
+      assign(place, text, node),
+    ];
   };
   const isEncoded = (node: Expression): boolean => node.kind === 'variable' && names.has(node.name);
   const mayBeAbsent = (node: Expression): boolean => mayBe(inference.of(node), Kind.absent);
@@ -160,7 +191,7 @@ export const encodeAsJson: Rewrite = (bot, context) => {
           ];
         }
         if (node.kind === 'set' && !someExpression(node.value, isScript))
-          return [{ ...node, value: encode(read(node.value), mayBeAbsent(node.value)) }];
+          return storeEncoded(root, read(node.value), mayBeAbsent(node.value), node);
       }
       // What is changed in part, or by a script, is decoded into a local and encoded again.
       const changed = new Set<string>();
@@ -175,7 +206,7 @@ export const encodeAsJson: Rewrite = (bot, context) => {
         read(changed.size > 0 ? mapExpression(part, onLocals) : part),
       );
       const stores = (): Statement[] =>
-        [...changed].map((name) => assign(variable(name), encode(held(name), true), serving(node)));
+        [...changed].flatMap((name) => storeEncoded(variable(name), held(name), true, serving(node)));
       const keepsWrites =
         changed.size > 0 &&
         (node.kind === 'set' || node.kind === 'evaluate') &&
