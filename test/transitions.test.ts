@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import { agentscript } from '@botferry/adapter-agentscript';
+import { druid } from '@botferry/adapter-druid';
+import { knovvu } from '@botferry/adapter-knovvu';
+import { readBot, readScenario, rewriteBot } from '@botferry/core';
+import { expect, test } from 'vitest';
+import { createPlayer } from '../packages/core/src/verify/replay.ts';
+
+const example = (path) => ({
+  path,
+  text: readFileSync(new URL(`../examples/${path}`, import.meta.url), 'utf8'),
+});
+
+/** How many transitions each turn of the example's scenario takes on Agent Script. */
+async function transitionsOf(name, adapter) {
+  const source = readBot(adapter, [example(`${name}.${adapter.name}.yaml`)]).bot;
+  const { bot, correspondence } = rewriteBot(source, agentscript);
+  const counts = [];
+  const reached = (node) => {
+    if (node === bot.flows[0].body[0]) counts.push(0);
+    if (node.kind === 'goto') counts[counts.length - 1]++;
+  };
+  const play = createPlayer({ bot, correspondence });
+  for (const conversation of readScenario(example(`${name}.scenario.yaml`)).scenario.conversations)
+    await play(conversation, { observer: { reached } });
+  return counts;
+}
+
+test.each([
+  ['car-hire', druid],
+  ['power-desk', druid],
+  ['parcel-desk', knovvu],
+  ['mobile-care', knovvu],
+])(
+  'nine turns in ten of %s take at most two transitions, and none more than three',
+  async (name, adapter) => {
+    const counts = await transitionsOf(name, adapter);
+    expect(counts.filter((count) => count <= 2).length / counts.length).toBeGreaterThanOrEqual(0.9);
+    expect(Math.max(...counts)).toBeLessThanOrEqual(3);
+  },
+);
