@@ -6,8 +6,6 @@ interface DialectTraits {
   typeOf?(value: Expression): Type | undefined;
   /** Lists have .NET's `Add`, `Insert`, `RemoveAt`, `Clear` and `Count`. */
   collections?: boolean;
-  /** Storing into a variable copies, and so makes no alias. */
-  copies?: boolean;
 }
 
 /** How a platform's JavaScript reaches the bot. */

@@ -26,7 +26,6 @@ import {
   copyOf,
   emptyState,
   forget,
-  isVariable,
   merge,
   namesOf,
   OBSERVED,
@@ -43,8 +42,6 @@ export interface AliasOptions {
   functions: ReadonlyMap<string, BotFunction>;
   /** Assignments that change their target's list rather than replace it. */
   inPlace?: ReadonlySet<Statement>;
-  /** Storing into a variable copies. */
-  copies?: boolean;
   /** The declared type of a place. */
   typeOf?(place: Expression): Type | undefined;
 }
@@ -76,7 +73,7 @@ function note(into: Map<string, Path>, paths: Path[]): void {
 }
 
 function store(search: Search, target: Path, shares: Share[]): void {
-  bind(search.state, target, search.copies && isVariable(target) ? [] : shares, search.spend);
+  bind(search.state, target, shares, search.spend);
 }
 
 const storeLocal = (search: Search, name: string, shares: Share[]): void =>

@@ -129,7 +129,6 @@ export function createLifter(dialect: Dialect): Lifter {
       const options = {
         functions: own,
         inPlace: piece.inPlace,
-        copies: dialect.copies,
         typeOf: dialect.typeOf?.bind(dialect),
       };
       if (dependsOnAliasing(job.statementsOf(result), options))

@@ -90,7 +90,6 @@ export function unshared(output: Output, value: Expression, into: Path | BotFunc
   const isChanged = (path: Path): boolean => (isVariable(path) ? output : output.body).isChanged(path);
   let shows: (share: Share) => boolean;
   if (Array.isArray(into)) {
-    if (output.dialect.copies && isVariable(into)) return value;
     // A value that goes back where it came from has no second name.
     shows = ({ at, from }) =>
       (from.includes('*') || from.join() !== [...into, ...at].join()) &&

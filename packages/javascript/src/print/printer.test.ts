@@ -125,7 +125,6 @@ describe('a dialect with its own references and collections', () => {
     call: (path) =>
       path.join('.') === 'Factory.Lines' ? { kind: 'list', items: [], of: lines.of } : undefined,
     collections: true,
-    copies: true,
     typeOf,
   };
   const writing: PrintDialect = {

@@ -132,7 +132,7 @@ export function createPrinter(bot: Bot, dialect: PrintDialect): Printer {
         },
         isChanged(path) {
           if (!changes(path)) return false;
-          shows ??= dependsOnAliasing(block, { functions: new Map(), copies: dialect.copies });
+          shows ??= dependsOnAliasing(block, { functions: new Map() });
           return shows;
         },
       };
