@@ -52,6 +52,8 @@ function renameKeys(value: Value, names: Map<string, string>, keepsOwn = false):
 }
 
 function decode(value: Value): Value {
+  // JSON has no way to write these numbers, so they are held by name.
+  if (value === 'NaN' || value === 'Infinity' || value === '-Infinity') return Number(value);
   try {
     return typeof value === 'string' ? JSON.parse(value) : value;
   } catch {

@@ -6,7 +6,7 @@ import type { BranchOutcome, Verification } from './verification.ts';
 
 export interface Coverage {
   observer: Observer;
-  add(outcomes: Outcome[]): void;
+
   has(condition: Condition, taken: boolean): boolean;
   /** Whether every branch that is not provably dead was taken. */
   isComplete(): boolean;
@@ -35,9 +35,7 @@ export function createCoverage({ survey, deadBranches }: Study): Coverage {
   };
   return {
     observer: { branch: note },
-    add: (outcomes) => {
-      for (const { condition, taken } of outcomes) note(condition, taken);
-    },
+
     has,
     isComplete: () => result().uncovered.length === 0,
     result,

@@ -8,7 +8,7 @@ import { compileBot } from '../runtime/program.ts';
 import type { Observer } from '../runtime/world.ts';
 import type { ScenarioConversation } from '../scenario/scenario.ts';
 import { applyPatches, unfinishedItemIn } from './apply-patches.ts';
-import { createComparer, type Mismatch, type PlayedTurn } from './compare.ts';
+import { createComparer, type Mismatch } from './compare.ts';
 import { type Comparison, explain } from './explain.ts';
 import { locate, type Side } from './locate.ts';
 import { createSourcePlayer, type Player } from './player.ts';
@@ -34,8 +34,6 @@ export interface Hearing {
   /** Tells a value that may be somebody's secret from one that was made up. */
   isReal(secret: string): boolean;
   trustHost?: boolean;
-  /** Its turns on the source or the patched source, if it has been played there already. */
-  played?: { bot: Bot; turns: PlayedTurn[] };
 }
 
 /** Compares the three bots on one conversation after another, and keeps what it finds. */
@@ -151,11 +149,10 @@ export function createJudge(pair: BotPair, observer: Observer): Judge {
     });
   }
 
-  const hear = async ({ script, isReal, trustHost, played }: Hearing): Promise<void> => {
+  const hear = async ({ script, isReal, trustHost }: Hearing): Promise<void> => {
     counts.heard++;
-    const original = played?.bot === source.bot ? played.turns : await source.play(script, { observer });
-    const expected =
-      patched === source ? original : played?.bot === bot ? played.turns : await patched.play(script);
+    const original = await source.play(script, { observer });
+    const expected = patched === source ? original : await patched.play(script);
     const actual = await comparison.result.play(script, { trustHost });
     const mismatch = comparison.compare(expected, actual, script);
     const excused = patched === source ? undefined : compareSources(original, expected);

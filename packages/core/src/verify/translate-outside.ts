@@ -79,15 +79,17 @@ export function outsideTranslator(
   }));
   return (start) => {
     let sourceHost: JsonRecord = {};
+    let language: string | undefined;
     const sent = new Set<HostLink>();
     const fleeting: Path[] = [];
     const added = new Map<string, [Path, Value]>();
     return (given, starting) => {
+      language = given.language ?? (starting ? start.language : undefined) ?? language;
       const turn: Turn = !starting
         ? given
         : {
             ...given,
-            language: given.language ?? start.language,
+            language,
             host: { ...start.host, ...sourceHost, ...given.host },
             variables: { ...start.variables, ...given.variables },
           };

@@ -24,7 +24,8 @@ export function turnModel(
   renameTools: (text: string) => string,
 ): TurnModel {
   const script = scriptedModel(turn.model);
-  const intent = intents.find((link) => link.source === turn.intent);
+  const intentName = turn.intent;
+  const intent = intents.find((link) => link.source === intentName);
   const looks: Look[] = [];
   let last: ModelView | undefined;
   let steps: Decision[] = [];
@@ -39,7 +40,7 @@ export function turnModel(
       const [whole, authored] = obedient ? splitView(given, echoes) : [given, given];
       const view = authored && { ...whole, ...authored };
       const scriptedLeft = steps.length > 0 || looks.length < (turn.model?.length ?? 0);
-      const obeyed = obedient ? obedientDecision(whole, { scriptedLeft, intent }) : undefined;
+      const obeyed = obedient ? obedientDecision(whole, { scriptedLeft, intent, intentName }) : undefined;
       // The source's model saw nothing between the steps of one decision.
       if (view && !obeyed && steps.length > 0) return steps.shift();
       // A stage that only passes a new message on is not where the author's model reads it.
@@ -49,7 +50,7 @@ export function turnModel(
 
       // Where a stage stays, ending the model's turn is a decision too.
       const finish = (): Decision | undefined =>
-        obedient ? obedientDecision(whole, { scriptedLeft: false, intent }) : undefined;
+        obedient ? obedientDecision(whole, { scriptedLeft: false, intent, intentName }) : undefined;
       if (trespass !== undefined) return finish();
       const refuses = (next: Decision): boolean =>
         'refused' in resolveDecision(view, translator.translate(next, view)[0] ?? next);

@@ -49,19 +49,18 @@ async function playAll(
   for (const bot of options.generate === false ? [] : new Set([judge.patched, pair.source])) {
     const second = bot !== judge.patched;
     if (!going() || (second && coverage.isComplete())) break;
-    const exploration = await explore(bot === pair.source ? study : studyBot(bot), {
+    const left = await explore(bot === pair.source ? study : studyBot(bot), {
       engines: pair.sourceEngines,
       seed,
       effort,
       suspicions: second ? [] : suspicionsOf(pair.result, pair.correspondence, ofSource),
       onlyBranches: second ? (condition, taken) => !coverage.has(condition, taken) : undefined,
-      found: async (script, turns) => {
-        await judge.hear({ script, isReal: (secret) => authored.has(secret), played: { bot, turns } });
+      found: async (script) => {
+        await judge.hear({ script, isReal: (secret) => authored.has(secret) });
         return going();
       },
     });
-    untried = untried.concat(exploration.untried);
-    if (bot === pair.source) coverage.add(exploration.taken);
+    untried = untried.concat(left);
   }
   if (!going()) return 'Verification stopped early, having found differences enough.';
   const paths = untried.filter((tier) => tier === 'path').length;

@@ -4,12 +4,11 @@ import type { Ask, Statement, Tool } from '../../model/statement.ts';
 import { startConversation } from '../../runtime/conversation.ts';
 import type { Engines } from '../../runtime/engines.ts';
 import { compileBot } from '../../runtime/program.ts';
+import type { Trace } from '../../runtime/trace.ts';
 import type { ModelView, Observer, World } from '../../runtime/world.ts';
 import { DEFAULT_CLOCK } from '../../scenario/play.ts';
 import type { Decision, Turn } from '../../scenario/scenario.ts';
 import { scriptedActions, scriptedModel } from '../../scenario/script-world.ts';
-import type { Look, PlayedTurn } from '../compare.ts';
-import { lookAt } from '../player.ts';
 import type { Dice } from './dice.ts';
 import type { Drawer } from './draw.ts';
 import { FAILS } from './formula.ts';
@@ -41,7 +40,6 @@ export interface Errand {
 
 export interface Conversed {
   turns: Turn[];
-  played: PlayedTurn[];
   /** It met a goal that no conversation had met. */
   novel: boolean;
 }
@@ -51,11 +49,11 @@ export interface Converser {
   converse(errand: Errand): Promise<Conversed>;
   /** By statement, condition, tool, region or goal. */
   trails: Map<object, Trail>;
-  /** Counted, never timed, so that a run is the same on any machine. A unit is a statement that runs, or a value that is traced. */
+  /** Counted, never timed, so that a run is the same on any machine. A unit is a statement that runs, or a value that is made. */
   work(): number;
 }
 
-const COST = { turn: 60, decision: 30, planStep: 3 };
+const COST = { turn: 60, decision: 30, planStep: 3, variableAtStart: 1 / 8 };
 const MAX_TURNS = 200;
 
 /** Statements that show whether the bot will be waiting when the turn ends. */
@@ -112,7 +110,7 @@ export function createConverser(
     standing = [],
     limit,
   }: Errand): Promise<Conversed> => {
-    const [played, seen]: [PlayedTurn[], Set<Node>] = [[], new Set()];
+    const seen = new Set<Node>();
     const attempt: Attempt = { dice, choices: new Map(), read: (name) => read(name) };
     let ask: Ask | undefined;
     let [waiting, stale] = [false, false];
@@ -135,7 +133,7 @@ export function createConverser(
       read: attempt.read,
     };
     // The planner may be mistaken, so a path gets its first two tries all the same.
-    if (situation.plan.hopeless && (goal?.tier !== 'path' || goal.tries > 2)) return { turns, played, novel };
+    if (situation.plan.hopeless && (goal?.tier !== 'path' || goal.tries > 2)) return { turns, novel };
 
     const arrive = (node: Node): void => {
       seen.add(node);
@@ -164,7 +162,11 @@ export function createConverser(
           node.kind === 'ask' || node.kind === 'wait' || (node.kind === 'converse' && node.stays === true);
       },
     };
-    const conversation = startConversation(program, { clock: DEFAULT_CLOCK, observer });
+    const conversation = startConversation(program, {
+      clock: DEFAULT_CLOCK,
+      observer,
+      traceVariables: false,
+    });
     read = conversation.read;
 
     const improvised = (view: ModelView, made: Decision[]): Decision | undefined => {
@@ -188,15 +190,10 @@ export function createConverser(
       return improviser.call(barred, situation);
     };
     /** Plays a turn of the opening as it was written down, or else makes one up and writes it down. */
-    const playTurn = async (earlier: Turn | undefined): Promise<PlayedTurn> => {
+    const playTurn = async (earlier: Turn | undefined): Promise<Trace> => {
       const turn = earlier ?? improviser.turn(situation);
       if (goal?.language && !earlier) turn.language = goal.language;
-      const [actions, model, made, looks] = [
-        scriptedActions(),
-        scriptedModel(earlier?.model),
-        [] as Decision[],
-        [] as Look[],
-      ];
+      const [actions, model, made] = [scriptedActions(), scriptedModel(earlier?.model), [] as Decision[]];
       actions.add(earlier?.actions);
       if (earlier) situation.host = { ...(situation.host as ValueRecord), ...earlier.host };
       const world: World = {
@@ -206,25 +203,26 @@ export function createConverser(
           const decision = trespassing(view) ?? (earlier ? model.decide(view) : improvised(view, made));
           work += COST.decision;
           made.push(decision ?? { reply: '' });
-          looks.push(lookAt(view, decision));
+
           return decision;
         },
       };
       const trace = await conversation.send(turn, world);
       while (made.at(-1)?.reply === '') made.pop();
       turns.push(made.length > 0 ? { ...turn, model: made } : turn);
-      return { ...trace, looks: looks.slice(0, made.length) };
+      return trace;
     };
 
     const drawnBefore = drawer.drawn;
+    work += bot.variables.length * COST.variableAtStart;
     for (let stalls = 0, done = false; stalls <= patience && turns.length < MAX_TURNS && work < limit; ) {
       const [known, earlier] = [seen.size, opening[turns.length]];
       const workBefore = work;
       const trace = await playTurn(earlier);
       // A start that was refused leaves no conversation to go on with.
       const refused = situation.starting && trace.errors.length > 0 && work === workBefore;
-      played.push(trace);
-      work += COST.turn + bot.variables.length + drawer.drawn - drawnBefore;
+
+      work += COST.turn + drawer.drawn - drawnBefore;
       // A bot that waits gets one more turn, which shows whether it goes on from the right place.
       if (
         done ||
@@ -243,7 +241,7 @@ export function createConverser(
         ask,
       });
     }
-    return { turns, played, novel };
+    return { turns, novel };
   };
   return { converse, trails, work: () => work };
 }

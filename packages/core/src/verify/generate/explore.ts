@@ -4,9 +4,9 @@ import type { Expression } from '../../model/expression.ts';
 import type { Condition } from '../../model/statement.ts';
 import type { Engines } from '../../runtime/engines.ts';
 import type { ScenarioConversation, Turn } from '../../scenario/scenario.ts';
-import type { PlayedTurn } from '../compare.ts';
+
 import { createConverser, type Errand, type Trail } from './converse.ts';
-import type { Outcome } from './dead-branches.ts';
+
 import { createDice } from './dice.ts';
 import { createDrawer } from './draw.ts';
 import { type Goal, setGoals, type Tier } from './goals.ts';
@@ -29,13 +29,7 @@ export interface ExploreOptions {
   /** Aim only at the branches for which this gives true. */
   onlyBranches?(condition: Condition, taken: boolean): boolean;
   /** Sees each conversation that brought about something new. It gives false to stop. */
-  found(script: ScenarioConversation, turns: PlayedTurn[]): Promise<boolean>;
-}
-
-export interface Exploration {
-  taken: Outcome[];
-  /** The tier of each goal that got no try before the budget ran out. */
-  untried: Tier[];
+  found(script: ScenarioConversation): Promise<boolean>;
 }
 
 /** A tier stands for one try at each of its goals that is still open. `onward` wanders on from where others got to. */
@@ -60,14 +54,21 @@ const MAX_MISSES = 2;
 /** It grows in step with the bot. No single round may take more than its share of what is left. */
 const BUDGET = { base: 500_000, perStatement: 400, share: 0.7 };
 
-/** Makes up conversations that lead a bot down every path, and to the values at which its behaviour turns. */
-export async function explore(study: Study, options: ExploreOptions): Promise<Exploration> {
+/**
+ * Makes up conversations that lead a bot down every path, and to the values at which its behaviour turns.
+ * It gives the tier of each goal that got no try before the budget ran out.
+ */
+export async function explore(study: Study, options: ExploreOptions): Promise<Tier[]> {
   const { bot, survey, deadBranches } = study;
   const { effort, onlyBranches } = options;
   const goals = setGoals(bot, survey, onlyBranches !== undefined);
   const dice = createDice(options.seed);
   const drawer = createDrawer(dice, bot.records);
-  const { converse, trails, work } = createConverser(study, goals, dice, drawer, options.engines);
+  const converser = createConverser(study, goals, dice, drawer, options.engines);
+  const { converse, trails } = converser;
+  // A conversation that is kept has its variables traced on both bots in every turn.
+  let traced = 0;
+  const work = (): number => converser.work() + traced;
   const budget =
     effort * (BUDGET.base + BUDGET.perStatement * (survey.statements.length + bot.variables.length));
   let limit = budget / 5;
@@ -75,9 +76,10 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ex
   let count = 0;
 
   const run = async (errand: Omit<Errand, 'limit'>, always = false): Promise<void> => {
-    const { turns, played, novel } = await converse({ ...errand, limit: budget });
-    if (novel || (always && turns.length > 0))
-      going = await options.found({ name: `generated ${++count}`, turns }, played);
+    const { turns, novel } = await converse({ ...errand, limit: budget - traced });
+    if (!novel && !(always && turns.length > 0)) return;
+    traced += 2 * turns.length * bot.variables.length;
+    going = await options.found({ name: `generated ${++count}`, turns });
   };
   const leadingTo = (trail: Trail | undefined, back: number): Turn[] | undefined =>
     trail?.turns.slice(0, Math.max(0, trail.index - back));
@@ -154,12 +156,7 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ex
   for (const goal of goals.all)
     if (going && work() < budget && goal.tries === 0 && isOpen(goal)) await tryFor(goal);
 
-  return {
-    taken: [...goals.branches].flatMap(([condition, pair]) =>
-      pair.flatMap(({ met }, index) => (met ? { condition, taken: index === 0 } : [])),
-    ),
-    untried: goals.all
-      .filter((goal) => work() >= budget && goal.tries === 0 && isOpen(goal))
-      .map(({ tier }) => tier),
-  };
+  return goals.all
+    .filter((goal) => work() >= budget && goal.tries === 0 && isOpen(goal))
+    .map(({ tier }) => tier);
 }
