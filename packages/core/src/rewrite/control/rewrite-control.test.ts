@@ -1,8 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { assign, BLANK_PRINT, literal, local, member, template, variable } from '../../model/build.ts';
+import {
+  assign,
+  BLANK_PRINT,
+  declare,
+  literal,
+  local,
+  member,
+  template,
+  variable,
+} from '../../model/build.ts';
 import { createReplay } from '../../verify/replay.ts';
 import { randomBot } from './testing/random-bot.ts';
 import { botWith, problemsOf, rewriteFor, STYLES, statementsOf } from './testing/targets.ts';
+import { RESULT } from './wording.ts';
 
 const n = variable('n');
 const say = (text) => ({ kind: 'say', text: literal(text) });
@@ -112,6 +122,15 @@ describe.each(['steps without calls', 'steps with calls', 'stages'])('tools on %
     expect(JSON.stringify(bot.flows)).toContain('"price"');
     expect(JSON.stringify(bot.flows)).not.toContain('"margin"');
   });
+});
+
+test('an output that is stored in a sensitive variable is not shown to the model', () => {
+  const store = assign(variable('pin'), member({ kind: 'given', name: 'result' }, 'pin', 'optional'));
+  const bot = botWith([converse([{ name: 'go', parameters: [], body: [act([store])] }])], [], {
+    variables: [declare('pin', { kind: 'text' }, { sensitive: true })],
+    actions: [{ name: 'Act', inputs: [], outputs: [{ name: 'pin', type: { kind: 'text' } }] }],
+  });
+  expect(JSON.stringify(rewriteFor(bot, 'stages').bot.flows)).not.toContain(RESULT);
 });
 
 describe('turns', () => {

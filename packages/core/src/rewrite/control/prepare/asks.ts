@@ -24,6 +24,7 @@ import { OBEDIENT_MODEL } from '../wording.ts';
 import { TEXT, UNKNOWN, type Workshop } from '../workshop.ts';
 import { fixedCaptions, listed, spellOutChoices } from './choices.ts';
 import type { Router } from './router.ts';
+import { secretNames } from './secrets.ts';
 
 const FEATURES: AskFeature[] = [
   'recognize',
@@ -142,11 +143,6 @@ function lowerAsk(node: Ask, site: Site, shop: Workshop, router: Router): Statem
   return [setTo(failures, 0), ...opening, ...recognise, ...choose([branch(failed, counted, test)], store)];
 }
 
-function sensitiveNames(bot: Bot): Set<string> {
-  const slots = [...bot.variables, ...bot.records.flatMap(({ fields }) => fields)];
-  return new Set(slots.filter(({ sensitive }) => sensitive).map(({ name }) => name));
-}
-
 /** The name of the author's step that holds each ask, by the ask's id. */
 function stepsOfAsks(bot: Bot): Map<string | undefined, string> {
   const names = new Map<string | undefined, string>();
@@ -162,7 +158,7 @@ function stepsOfAsks(bot: Bot): Map<string | undefined, string> {
 
 /** Asks for text, or just waits, where the target lacks something that a question needs, and does the rest by logic. */
 export function lowerAsks(bot: Bot, shop: Workshop, router: Router): Bot {
-  const sensitive = shop.marksSensitive ? sensitiveNames(bot) : new Set<string>();
+  const sensitive = shop.marksSensitive ? secretNames(bot) : new Set<string>();
   const byId = stepsOfAsks(bot);
   return mapFlowStatements(bot, (node, flow) => {
     if (node.kind !== 'ask' || isNative(node, shop, router)) return node;

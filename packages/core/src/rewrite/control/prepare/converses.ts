@@ -6,6 +6,7 @@ import { promptLine, relyOnObedience } from '../introduced.ts';
 import { hoistPrepare, needsHoisting } from '../prompts.ts';
 import { bookkeeping, botHasKind, IMPLIED, mapFlowStatements, setTo, usesGiven } from '../statements.ts';
 import { UNKNOWN, type Workshop } from '../workshop.ts';
+import { secretNames } from './secrets.ts';
 import {
   confirmByAsking,
   type Equipped,
@@ -141,7 +142,13 @@ export function lowerConverses(original: Bot, shop: Workshop): Bot {
   if (!original.instructions && !botHasKind(original, 'converse')) return original;
   const variables = new Map(original.variables.map((node) => [node.name, node]));
   const actions = new Map(original.actions.map((node) => [node.name, node]));
-  const box: Toolbox = { shop, variables, actions, holders: new Map() };
+  const box: Toolbox = {
+    shop,
+    variables,
+    actions,
+    secrets: secretNames(shop.context.source),
+    holders: new Map(),
+  };
   return mapFlowStatements(inlineInstructions(original, shop), (node, flow) =>
     node.kind === 'converse' ? lowerConverse(node, flow.name, box) : node,
   );

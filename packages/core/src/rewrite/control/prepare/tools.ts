@@ -1,4 +1,5 @@
 /** Gives a tool, by logic, what the target's tools lack: arguments, a guard, a confirmation. */
+
 import type { Action, Variable } from '../../../model/bot.ts';
 import {
   BLANK_PRINT,
@@ -7,11 +8,13 @@ import {
   literal,
   local,
   not,
+  pathOf,
   template,
   variable,
 } from '../../../model/build.ts';
 import type { Expression } from '../../../model/expression.ts';
-import type { Parameter, Statement, Tool } from '../../../model/statement.ts';
+import type { CallAction, Parameter, Statement, Tool } from '../../../model/statement.ts';
+import { visitStatements } from '../../../model/walk-statement.ts';
 import { promptLine, relyOnObedience } from '../introduced.ts';
 import { bookkeeping, clear, IMPLIED, neverEnds, replaceGiven, set, when } from '../statements.ts';
 import { FORBID, OBEDIENT_MODEL, RESULT } from '../wording.ts';
@@ -28,6 +31,8 @@ export interface Toolbox {
   shop: Workshop;
   variables: ReadonlyMap<string, Variable>;
   actions: ReadonlyMap<string, Action>;
+  /** The names of the source's sensitive and masked variables and fields. */
+  secrets: ReadonlySet<string>;
   /** Variables that tools of one name share wherever they stand. */
   holders: Map<string, Expression & { name: string }>;
 }
@@ -62,10 +67,12 @@ function holderFor(
   { name, type, description, sensitive }: Parameter,
   { shop, holders }: Toolbox,
 ): string {
+  // On stages the variable's description is all that tells the model to fill it.
+  const order = shop.control.style === 'stages' ? ` (set it before you take ${tool.name})` : '';
   const make = (): Expression & { name: string } =>
     shop.add(
       declare(`${tool.name}_${name}`, type, {
-        description: description ?? `The ${name} for ${tool.name}`,
+        description: `${description ?? `The ${name} for ${tool.name}`}${order}`,
         writers: ['bot', 'model'],
         ...(sensitive && shop.marksSensitive ? { sensitive } : {}),
       }),
@@ -148,15 +155,33 @@ export function testGuard(original: Tool, equipped: Equipped, box: Toolbox): Equ
   };
 }
 
+/** The outputs that a call stores in a sensitive or masked place. `undefined` stands for the whole result. */
+function keptSecret(call: CallAction, secrets: ReadonlySet<string>): Set<string | undefined> {
+  const outputs = new Set<string | undefined>();
+  visitStatements(call.then, (node) => {
+    if (node.kind !== 'set' || !pathOf(node.target)?.some((key) => secrets.has(key))) return;
+    replaceGiven([node], 'result', (key) => {
+      outputs.add(key);
+      return literal();
+    });
+  });
+  return outputs;
+}
+
 /**
  * The model reads the outputs of a tool that calls an action, unless they are hidden. Where a tool's body is only logic,
  * they reach it through a line of the prompt.
  */
-export function showingOutputs(tool: Tool, { shop, actions }: Toolbox): Tool {
+export function showingOutputs(tool: Tool, { shop, actions, secrets }: Toolbox): Tool {
   const [call, ...rest] = tool.body;
   if (call?.kind !== 'call' || neverEnds(tool.body)) return tool;
+  const kept = keptSecret(call, secrets);
   const shown =
-    actions.get(call.action)?.outputs.filter(({ hidden, sensitive }) => !hidden && !sensitive) ?? [];
+    actions
+      .get(call.action)
+      ?.outputs.filter(
+        ({ name, hidden, sensitive }) => !hidden && !sensitive && !kept.has(name) && !kept.has(undefined),
+      ) ?? [];
   if (shown.length === 0) return tool;
   const fields = shown.map(({ name }) => ({
     name,
