@@ -133,6 +133,14 @@ describe('actions and tools', () => {
     ).toEqual({ key: '007' });
   });
 
+  it("offers every action of a subagent with a schema, without the agent's instructions", () => {
+    const text = script({ top: 'system:\n  instructions: "General."' }).replace(
+      '"Start"',
+      '"Start"\n    schema: "node://shop/v1"',
+    );
+    expect(play(text)[0]).toMatchObject({ prompt: 'Help.', tools: ['look'] });
+  });
+
   it('collects variables one after another, and stays until it has them', () => {
     const collect = 'collect @variables.s\n  message: "Who?"\nask for @variables.t\n  message: "Where?"';
     const text = script({

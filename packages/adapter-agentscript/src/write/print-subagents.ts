@@ -58,9 +58,10 @@ function printSubagent(printing: Printing, flow: Flow, actions: ReadonlyMap<stri
   const definitions = [...actions.values()]
     .filter((action) => ownData(printing, action).reference === undefined)
     .flatMap((action) => printAction(printing, action, confirmed.has(action.name)));
-  const system = converse?.instructions
-    ? printTextField(printing, 'instructions', converse.instructions)
-    : [];
+  const system =
+    converse?.instructions && !ownData(printing, converse).unlisted
+      ? printTextField(printing, 'instructions', converse.instructions)
+      : [];
   const prepare = commentsOf(converse).concat(printStatements(printing, converse?.prepare ?? []));
   const tools = converse?.tools.flatMap((tool) => printTool(printing, tool, actions)) ?? [];
   return [
