@@ -50,8 +50,9 @@ export function readCardInputs(reading: Reading, card: DocumentNode): Statement[
     const target = reading.lifter.place({ ...sourceOf(node, key), positionAt: () => at });
     if (!target) return [];
     const name = `${CARD_INPUT}.${key.replace(/[[\]]/g, '')}`;
-    const kind = reading.slots.typeOf(target)?.kind ?? 'text';
-    const input = (): Expression => reading.slots.scaffold(name, { kind }, { at, writers: ['bot', 'host'] });
+    // A card submits text, whatever the kind of its input.
+    const input = (): Expression =>
+      reading.slots.scaffold(name, { kind: 'text' }, { at, writers: ['bot', 'host'] });
     const store = [assign(target, input(), { at }), assign(input(), literal(null), { at, implied: true })];
     return [when(isNull(input(), '!='), store, at)];
   });
