@@ -10,6 +10,8 @@ export const ASSUMPTIONS = {
     'A mention prints nothing for a missing value and JSON for a list or an object, and is never escaped.',
   'knovvu-condition':
     "A Condition takes the first branch whose JavaScript is truthy. A mention in code stands for the variable's value.",
+  'knovvu-engine':
+    'The JavaScript engine has the syntax and the standard library of ECMAScript 2020, such as `??` and `?.`.',
   'knovvu-copies': 'An object that two nodes reach under different names is two copies.',
   'knovvu-http':
     "An HTTP node's output is the parsed body, and a failed request is an error that stops the turn.",

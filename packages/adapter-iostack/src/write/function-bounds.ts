@@ -1,7 +1,6 @@
 import {
   accessOf,
   assign,
-  BLANK_PRINT,
   type Bot,
   declare,
   type Expression,
@@ -19,7 +18,6 @@ import {
   type Statement,
   someExpression,
   someStatement,
-  template,
   truthy,
   variable,
 } from '@botferry/core';
@@ -113,7 +111,7 @@ export function markFunctionBounds(bot: Bot, context: RewriteContext): Bot {
     const message = member({ kind: 'given', name: 'error' }, 'message', 'open');
     const raise: Statement = {
       kind: 'fail',
-      message: template([variable(name)], BLANK_PRINT),
+      message: variable(name),
       implied: true,
     };
     return [

@@ -251,6 +251,7 @@ function printAgent(
 
 export function writeIOStack(bot: Bot, context: RewriteContext): OutputFile[] {
   const agent = agentOf(bot, context);
+  if (agent.functions.size > 0) context.assume('iostack-engine');
   const name = fileNameFor(bot.name);
   return [
     { path: `${name}.iostack.yaml`, text: printAgent(agent, bot.comments) },

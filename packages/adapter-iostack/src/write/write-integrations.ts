@@ -110,7 +110,10 @@ export function createIntegrationWriter(bot: Bot, context: RewriteContext): Inte
     for (const node of run) context.assume('iostack-functions', node);
     const { inputs, outputs } = interfaceOf(run, bot);
     const main = outputs.find((output) => !introduced.has(output));
-    const wish = main === undefined ? `Prepare${pascalCase(place)}` : `Set${pascalCase(main)}`;
+    const wish =
+      main === undefined
+        ? `${outputs.length === 0 ? 'Check' : 'Prepare'}${pascalCase(place)}`
+        : `Set${pascalCase(main)}`;
     const name = define(wish, { inputs: orNothing(inputs), outputs: orNothing(outputs), code });
     const same = (names: string[]): Mappings => names.map((one) => [one, one]);
     return [useOf(name, same(inputs), same(outputs))];

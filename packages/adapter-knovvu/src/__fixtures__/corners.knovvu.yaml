@@ -37,6 +37,7 @@ flows:
       - type: Code
         code: |
           rounds++;
+          unmatched = !%size && !%later;
           last_text = incoming.text;
           LastUserInput = last_text + '!';
           context.dynamic.order_id = 'A' + rounds;
@@ -46,5 +47,8 @@ flows:
         text: "%shown %Loud %LastUserInput %found.items[0]"
       - { type: Virtual Agent, agent: Shop, noMatch: Sorry, next: [] }
       - name: Sorry
+        type: Variable
+        operation: later = 1
+      - name: Apology
         type: Say
         text: Not %LastUserInput

@@ -163,8 +163,9 @@ function resolve(
   }
   const isCustom = kindOf(useVariable(scope, root, use, at)) === 'custom';
   if (root === first && !isCustom) scope.assumed.add('knovvu-bare-names');
-  const mustExist = root === first && isCustom && (use === 'read' || path.length > 1);
-  return { value: { ...variable(root), at, ...(mustExist && { mustExist }) }, length: 1 };
+  const isRead = isCustom && (use === 'read' || path.length > 1);
+  // A mention of what does not exist is only empty, where the bare name would fail.
+  return { value: { ...variable(root), at, ...(isRead && { mustExist: root === first }) }, length: 1 };
 }
 
 const MENTION_IN_CODE = /%\p{L}[\p{L}\p{M}\p{N}_]*/uy;

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { knovvu } from '../index.ts';
 import { code, codesOf, operation, read, say, talk } from '../testing/project.ts';
 
 const header = (value?: string) => ({
@@ -94,6 +95,13 @@ describe('a dynamic variable', () => {
     const dynamicVariables = 'A = context.dynamic.B\nB = context.dynamic.A\nC = context.dynamic.A';
     expect(codesOf([say('%C')], { dynamicVariables }).filter((one) => one === 'value-cycle')).toHaveLength(2);
     expect(await talk([say('%C')], { dynamicVariables })).toEqual(['!']);
+  });
+
+  it('has a curly quote named at its column', () => {
+    const text = 'name: A\ndynamicVariables: |\n  Tier = “Gold”\nflows: []';
+    expect(knovvu.read([{ path: 'a', text }]).findings).toMatchObject([
+      { code: 'curly-quote', line: 3, column: 10 },
+    ]);
   });
 
   it('must be created before code uses it', () => {

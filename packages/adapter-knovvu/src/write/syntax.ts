@@ -47,6 +47,7 @@ export function createSyntax(bot: Bot, context: RewriteContext): Syntax {
     escapes: /%(?=\p{L})/gu,
     expression(node) {
       if (node.kind === 'variable' && variables.get(node.name)?.builtIn) context.assume('knovvu-bare-names');
+      if (node.kind === 'variable' && node.mustExist === false) return `%${node.name}`;
       return node.kind === 'toolName' ? { kind: 'literal', value: node.name } : undefined;
     },
   };

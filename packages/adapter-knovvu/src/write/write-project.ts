@@ -133,6 +133,7 @@ function printProject(project: Project, comments: string[] = []): string {
 
 export function writeKnovvu(bot: Bot, context: RewriteContext): OutputFile[] {
   const project = projectOf(bot, context);
+  context.assume('knovvu-engine');
   const name = fileNameFor(bot.name);
   return [
     { path: `${name}.knovvu.yaml`, text: printProject(project, bot.comments) },

@@ -5,6 +5,7 @@ import type { DocumentSource } from './document-source.ts';
 import { scalarOffsets } from './scalar-offsets.ts';
 import { blockRemedy, lostItsQuotes } from './yaml-traps.ts';
 
+const CUT = /[ \t]+(#[^\s#]+)/y;
 const NO_ITEMS: readonly DocumentNode[] = [];
 const NO_ENTRIES: ReadonlyMap<string, DocumentNode> = new Map();
 
@@ -88,26 +89,27 @@ export class DocumentNode {
     this.source.findings.push(finding(severity, code, at, message, remedy));
   }
 
-  /** Reports a parser's complaint about this node's code. */
-  syntaxError(offset: number, message: string): void {
-    const character = this.text?.[offset] ?? '';
-    if (/[‘’“”„]/.test(character)) {
-      const cause = `${character} is a curly quote, which code does not accept.`;
-      this.report('error', 'curly-quote', cause, `Type a straight quote (' or ") in its place.`, offset);
-    } else this.report('error', 'code-syntax', message, 'Correct the code at this place.', offset);
-  }
-
   /** The text of a message or a prompt. Reports an error if YAML took part of it for a comment. */
   prose(): string {
     const { scalar, source } = this;
     const text = this.text ?? '';
     if (scalar?.style !== SCALAR_STYLE.PLAIN) return text;
-    const cut = /[ \t]+(#[^\s#]+)/y;
+    // After a key with no value, an indented line that starts with `#` was meant as the value.
+    const indent = text === '' && this.key !== undefined ? this.keyAt.column : undefined;
+    const cut = indent === undefined ? CUT : new RegExp(`(?:[ \\t]+|\\n {${indent},})(#[^\\s#]+)`, 'y');
     cut.lastIndex = this.end;
     const word = cut.exec(source.text)?.[1];
+    const anchor = source.text.slice(Math.max(scalar.anchorStart, 0), Math.max(scalar.anchorEnd, 0));
     if (word !== undefined) {
       const message = `YAML takes ${word} and the rest of the line for a comment.`;
       this.report('error', 'yaml-comment', message, blockRemedy(source, this.start, this.key), text.length);
+    } else if (anchor !== '' && !source.text.includes(`*${anchor}`)) {
+      this.report(
+        'error',
+        'yaml-misread',
+        `YAML takes &${anchor} for an anchor.`,
+        blockRemedy(source, this.start, this.key),
+      );
     }
     return text;
   }

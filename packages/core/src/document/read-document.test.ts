@@ -34,6 +34,26 @@ describe('what people type into YAML', () => {
     },
   );
 
+  it.each([
+    ['prompt:\n  #guest_name is here\nvalue: a', 'yaml-comment'],
+    ['prompt: &more tea', 'yaml-misread'],
+    ['field: { kind: Ask #guest }\nvalue: a', 'yaml-misread'],
+  ])('loses no text in %j', (text, code) => {
+    const { root, findings } = check(text);
+    root?.get('prompt').prose();
+    expect(findings).toMatchObject([{ code, line: 1 }]);
+  });
+
+  it('takes the other names that it is given, where the schema knows their own', () => {
+    const synonyms = { prompt: ['text'], Prompt: ['Question'], absent: ['value'] };
+    const { root } = readDocument(
+      { path: 'a', text: 'text: a\ntype: question\nvalue: b' },
+      validate,
+      synonyms,
+    );
+    expect(root?.data).toEqual({ prompt: 'a', type: 'Prompt', value: 'b' });
+  });
+
   it('leaves a real comment alone', () => {
     const { root, findings } = check('prompt: Hello # a greeting');
     expect([root?.get('prompt').prose(), findings]).toEqual(['Hello', []]);
@@ -85,12 +105,6 @@ describe('what people type into YAML', () => {
       { code: 'unknown-value', line: 2, remedy: 'Did you mean `Prompt`?' },
       { code: 'unknown-key', line: 3, column: 10, remedy: 'Did you mean `kind`?' },
     ]);
-  });
-
-  it('names a curly quote at its column', () => {
-    const { root, findings } = check('value: |\n  a = 1;\n  b = “x”');
-    root?.get('value').syntaxError(11, 'Unexpected character');
-    expect(findings).toMatchObject([{ code: 'curly-quote', line: 3, column: 7 }]);
   });
 });
 

@@ -49,7 +49,7 @@ article{border:1px solid #8886;border-radius:.5rem;padding:.75rem 1rem;margin:.7
 article:has(input:checked)>:not(h3){display:none}
 p{margin:.25rem 0}
 dl{display:grid;grid-template-columns:12rem minmax(0,1fr);gap:.4rem 1rem;margin:.5rem 0 0}
-dd{display:flex;gap:.5rem;align-items:flex-start;margin:0}
+dt{opacity:.75}dd{display:flex;gap:.5rem;align-items:flex-start;margin:0}
 code{flex:1;min-width:0;white-space:pre-wrap;font-size:.875rem;background:#8882;padding:.25rem .5rem;border-radius:.25rem}
 button{font:inherit;font-size:.875rem;min-width:5rem;padding:.15rem;cursor:pointer}
 @media(max-width:40rem){dl{grid-template-columns:minmax(0,1fr)}}

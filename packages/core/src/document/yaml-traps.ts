@@ -33,6 +33,8 @@ function causeOf(value: string): string | undefined {
   if (first === '[' || first === '{') {
     if (/[\]}](\s+#.*)?$/.test(value) && !/^(\[\[|\{[{!])/.test(value)) {
       const inner = /[:,[{]\s*([@%`]|\[\[)/.exec(value)?.[1];
+      if (!inner && /\s#[^\s#].*[\]}]$/.test(value))
+        return 'Inside brackets, YAML needs quotes around text that holds a #';
       return inner && `Inside brackets, YAML needs quotes around text that starts with ${inner}`;
     }
     return `YAML takes text that starts with ${first} for a ${first === '[' ? 'list' : 'set of keys'}`;

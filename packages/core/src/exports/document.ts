@@ -9,5 +9,5 @@ export * from '../document/read-document.ts';
 export * from '../document/separate-text.ts';
 export * from '../document/setup-sheet.ts';
 export * from '../document/suggest.ts';
-export * from '../document/validate-document.ts';
+export type { SchemaError, Synonyms, Validator } from '../document/validate-document.ts';
 export { namer } from '../rewrite/draft.ts';
