@@ -4,7 +4,7 @@ export const assumptions = {
   'empty-slot-reads-null':
     'A field of an entity slot that holds nothing reads as null; any deeper path through null is an error.',
   'stores-convert':
-    'A value is converted to the type of the field that takes it, and one that does not fit is an error. An Integer is rounded, and no number is held to a size.',
+    'A value is converted to the type of the field that takes it, and one that does not fit is an error. An object or array can fill an entity or a collection, an Integer is rounded, and no number is held to a size.',
   'json-holds-anything': 'A JObject field holds any JSON value, and a JArray field is a JavaScript array.',
   'stores-copy':
     'Once a row or a Code Extension has ended, no two places in the context share an entity or a collection.',

@@ -50,12 +50,20 @@ function withSeverity(reading: Reading, at: Position, lift: () => Statement[]): 
   return [skipped, byEngine(when(isNull(stepPart(reading, 'Raised'), '!='), [raise], at))];
 }
 
-/** A script, and code that builds cards, could not be printed in Druid's own terms again, so their text is kept. */
+/**
+ * A script, and code that builds cards or undeclared entities, could not be printed in Druid's own terms again,
+ * so their text is kept.
+ */
 function keepingText(reading: Reading, typed: { [key: string]: Json }, lift: () => Statement[]): Statement[] {
   const remarks = reading.lifter.findings.length;
   const statements = lift();
-  const buildsCards = /thisStep\.(Metadata\.(?!P|Debug)|Create)/.test(JSON.stringify(typed));
-  return buildsCards || reading.lifter.findings.length > remarks ? asTyped(typed, statements) : statements;
+  const code = JSON.stringify(typed);
+  const buildsCards = /thisStep\.(Metadata\.(?!P|Debug)|Create)/.test(code);
+  const made = [...code.matchAll(/EntityFactory\.\w+\(\W*(\w*)/g)];
+  const buildsUnknown = made.some(([, name]) => !reading.slots.entities.has(name as string));
+  return buildsCards || buildsUnknown || reading.lifter.findings.length > remarks
+    ? asTyped(typed, statements)
+    : statements;
 }
 
 /** A local or a path into an entity. Anything else is reported. */

@@ -107,7 +107,7 @@ function stepEntries(languages: string[], step: StepDraft, handles?: string): Sh
     ...handlerFields(languages, step),
     choice('Number of attempts', step.attempts?.toString()),
     choice('Conversational branch', step.conversationalBranch && goesOn),
-    ...linkFields(languages, step.links),
+    ...linkFields(languages, isAgent && !step.conversationalBranch ? [] : step.links),
     choice(
       'Link to step',
       handles !== undefined && step.links?.length === 0 && !step.subflow ? 'Run agent' : undefined,

@@ -43,6 +43,11 @@ describe('a bot that came from Druid', () => {
     expect(write(read(everyStep).bot)).toContain(piece);
   });
 
+  test('keeps the factory of an entity that is not declared', () => {
+    const row = '[[Cart]].Lines = EntityFactory.CreateCollection("Line")';
+    expect(write(read(row, 'rows.txt').bot)).toContain(row);
+  });
+
   test('follows a chosen name into cards and scripts', async () => {
     const source = read(everyStep).bot;
     const { files, correspondence, findings } = convertBot(source, druid, {
