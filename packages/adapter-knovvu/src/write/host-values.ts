@@ -17,6 +17,9 @@ import {
 } from '@botferry/core';
 import { DEFAULT_ACTIVITY } from '../read/scope.ts';
 
+/** A channel may send these as text. */
+const CONVERTED = new Set(['number', 'integer', 'boolean']);
+
 /** The links by which the source's host reaches each variable of the result. Those that were missing are added. */
 function linksByVariable({ correspondence, source }: RewriteContext): Map<string, HostLink[]> {
   const links = new Map<string, HostLink[]>();
@@ -56,7 +59,7 @@ function hostPath(name: string, [link]: HostLink[]): Path {
 
 /**
  * A host cannot set a Knovvu variable: it can only put data into the message.
- * A variable that the bot never writes follows that data. Any other is copied from it, by `intake`, whenever it is there.
+ * A variable that can hold that data as it comes, and that the bot never writes, follows it. Any other is copied from it, by `intake`, whenever it is there.
  */
 export function takeHostValues(bot: Bot, context: RewriteContext): { bot: Bot; intake: Statement[] } {
   const intake: Statement[] = [];
@@ -67,7 +70,9 @@ export function takeHostValues(bot: Bot, context: RewriteContext): { bot: Bot; i
     const own = links.get(node.name);
     if (!own || node.bound || node.builtIn || node.type.kind === 'record') return [node];
     const path = hostPath(node.name, own);
-    const once = node.computed !== undefined || (uses.get(node.name)?.writes.length ?? 0) > 0;
+    const converts = CONVERTED.has(node.type.kind);
+    const isWritten = node.computed !== undefined || (uses.get(node.name)?.writes.length ?? 0) > 0;
+    const once = isWritten || converts || !context.source.absentIsNull;
     for (const link of own) link.target = once ? { host: path, once } : { host: path };
     const message = `The host now sends ${node.name} as ${path.slice(1).join('.')} of the message.`;
     const remedy = once ? 'Send it only with the message that should set it.' : 'Send it with every message.';
@@ -83,10 +88,13 @@ export function takeHostValues(bot: Bot, context: RewriteContext): { bot: Bot; i
       right: literal(),
       rule: 'identical',
     } as const;
+    const value: Expression = converts
+      ? { kind: 'convert', value: variable(name), to: node.type }
+      : variable(name);
     // A host takes a value back by sending null, which leaves the variable unset.
     const sent: Expression = context.source.absentIsNull
-      ? variable(name)
-      : { kind: 'coalesce', left: variable(name), right: literal() };
+      ? value
+      : { kind: 'coalesce', left: value, right: literal() };
     const then = [assign(variable(node.name), sent, { implied: true })];
     intake.push({ kind: 'if', branches: [{ when, then, implied: true }], implied: true });
     return [

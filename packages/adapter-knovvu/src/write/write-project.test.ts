@@ -51,6 +51,7 @@ it("takes a host's value from the message, under the host's own name, also after
     own('name', 'text'),
   ];
   const { document, findings } = await write({
+    absentIsNull: true,
     variables,
     main: [ask('Name?', 'name', 'text'), say(text`${$('record_id')} ${$('tier')}`)],
   });
