@@ -74,6 +74,8 @@ export interface IntentLink extends ToolUse {
 /** Where the source holds one value per language, which its traces show in a form of their own. */
 export interface PerLanguage {
   languages: string[];
+  /** The source's variable that says which is the current one. */
+  current?: string;
   variables: TypedName[];
   records: { name: string; fields: TypedName[] }[];
   actions: { name: string; inputs: TypedName[] }[];
@@ -144,6 +146,7 @@ function findPerLanguage({ languages, variables, records, actions }: Bot): PerLa
       .map(({ name, type }) => ({ name, type }));
   return {
     languages,
+    current: variables.find(({ role }) => role === 'language')?.name,
     variables: slots(variables),
     records: records.map(({ name, fields }) => ({ name, fields: slots(fields) })),
     actions: actions.map(({ name, inputs }) => ({ name, inputs: slots(inputs) })),

@@ -1,4 +1,4 @@
-import type { ActionLink, Correspondence, TypedName } from '../convert/correspondence.ts';
+import type { ActionLink, Correspondence, Path, TypedName } from '../convert/correspondence.ts';
 import { valueAt } from '../expression/members.ts';
 import { isRecord, type Value, type ValueRecord } from '../expression/value.ts';
 import type { Bot } from '../model/bot.ts';
@@ -78,6 +78,18 @@ function actionTranslator(link: ActionLink, { fields }: Correspondence): ActionT
   };
 }
 
+/** Where the result keeps the conversation's language, which the bot itself may change. */
+function languagePath({ variables, host, perLanguage }: Correspondence, program: Program): Path {
+  const sent = host.find(
+    ({ source }) => 'language' in source || ('role' in source && source.role === 'language'),
+  )?.target;
+  const own = program.byRole.get('language')?.[0]?.variable.name;
+  return (
+    variables.find(({ source }) => source[0] === perLanguage?.current)?.target ??
+    (sent && 'variable' in sent ? sent.variable : [own ?? ''])
+  );
+}
+
 export function createPlayer(converted: Converted): Player {
   const { correspondence, engines } = converted;
   const { perLanguage } = correspondence;
@@ -102,13 +114,7 @@ export function createPlayer(converted: Converted): Player {
         correspondence,
       ),
     );
-  const languageLink = correspondence.host.find(
-    ({ source }) => 'language' in source || ('role' in source && source.role === 'language'),
-  );
-  const [languageName = '', ...languageKeys] =
-    languageLink && 'variable' in languageLink.target
-      ? languageLink.target.variable
-      : [program.byRole.get('language')?.[0]?.variable.name ?? ''];
+  const [languageName = '', ...languageKeys] = languagePath(correspondence, program);
 
   return (script, { observer, trustHost, onTurn } = {}) => {
     const conversation = start({

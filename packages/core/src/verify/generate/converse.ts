@@ -113,7 +113,7 @@ export function createConverser(
     const seen = new Set<Node>();
     const attempt: Attempt = { dice, choices: new Map(), read: (name) => read(name) };
     let ask: Ask | undefined;
-    let [waiting, stale] = [false, false];
+    let [waiting, stale, changes] = [false, false, 0];
     const replan = (): Plan => {
       const aim = goal?.met ? undefined : goal;
       const valid = aim?.owner === ask?.valid || dice.chance(drawer.awkwardness) ? undefined : ask?.valid;
@@ -128,12 +128,15 @@ export function createConverser(
     const situation: Situation = {
       plan: replan(),
       wandering: !goal,
+      repeats: Math.min(goal?.tries ?? 1, 3),
       starting: true,
       host: {},
       read: attempt.read,
     };
     // The planner may be mistaken, so a path gets its first two tries all the same.
-    if (situation.plan.hopeless && (goal?.tier !== 'path' || goal.tries > 2)) return { turns, novel };
+    const { hopeless, contradictory } = situation.plan;
+    if ((hopeless && (goal?.tier !== 'path' || goal.tries > 2)) || (contradictory && goal?.tier === 'edge'))
+      return { turns, novel };
 
     const arrive = (node: Node): void => {
       seen.add(node);
@@ -145,7 +148,9 @@ export function createConverser(
     };
     const observer: Observer = {
       wrote: (name, _by, before, after) => {
-        stale ||= before !== after && situation.plan.reads.has(name);
+        if (before === after || !situation.plan.reads.has(name)) return;
+        stale = true;
+        changes++;
       },
       branch: (condition, taken) => {
         arrive(original(condition));
@@ -217,7 +222,7 @@ export function createConverser(
     work += bot.variables.length * COST.variableAtStart;
     for (let stalls = 0, done = false; stalls <= patience && turns.length < MAX_TURNS && work < limit; ) {
       const [known, earlier] = [seen.size, opening[turns.length]];
-      const workBefore = work;
+      const [workBefore, changesBefore] = [work, changes];
       const trace = await playTurn(earlier);
       // A start that was refused leaves no conversation to go on with.
       const refused = situation.starting && trace.errors.length > 0 && work === workBefore;
@@ -232,7 +237,10 @@ export function createConverser(
       )
         break;
       done = goal?.met ?? false;
-      if (!earlier && seen.size === known) stalls++;
+      // Once at the goal's site, only a change to a variable that matters is progress.
+      const arrived = goal !== undefined && goal.tier !== 'path' && seen.has(goal.owner);
+      if (!earlier && (arrived || seen.size === known))
+        stalls += arrived && changes === changesBefore ? 2 : 1;
       const outdated =
         turns.length >= opening.length && (stale || done || earlier || ask?.valid || situation.ask?.valid);
       Object.assign(situation, {

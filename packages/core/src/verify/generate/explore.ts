@@ -46,8 +46,9 @@ const ROUNDS: (Tier | 'onward')[] = [
   'path',
   'path',
 ];
-const AWKWARDNESS = [0, 0.2, 0, 0.5];
+const AWKWARDNESS = [0, 0.5, 0.2, 0];
 const MAX_WANDERS = 24;
+const MAX_IDLE = 2;
 /** After this many misses and no hit, a variable is taken never to have a certain kind of value. */
 const MAX_MISSES = 2;
 
@@ -75,18 +76,25 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ti
   let going = true;
   let count = 0;
 
-  const run = async (errand: Omit<Errand, 'limit'>, always = false): Promise<void> => {
+  const run = async (errand: Omit<Errand, 'limit'>, always = false): Promise<boolean> => {
     const { turns, novel } = await converse({ ...errand, limit: budget - traced });
-    if (!novel && !(always && turns.length > 0)) return;
+    if (!novel && !(always && turns.length > 0)) return false;
     traced += 2 * turns.length * bot.variables.length;
     going = await options.found({ name: `generated ${++count}`, turns });
+    return novel;
   };
   const leadingTo = (trail: Trail | undefined, back: number): Turn[] | undefined =>
     trail?.turns.slice(0, Math.max(0, trail.index - back));
+  /** It gives up early once conversations bring nothing new. */
   const wander = async (times: number, from: Trail[]): Promise<void> => {
-    for (let index = 0; index < times * effort && going && work() < limit; index++) {
+    for (
+      let index = 0, idle = 0;
+      index < times * effort && idle < MAX_IDLE * effort && going && work() < limit;
+      index++
+    ) {
       drawer.awkwardness = AWKWARDNESS[index % AWKWARDNESS.length] ?? 0;
-      await run({ patience: 2, opening: leadingTo(dice.pick(from), -1) }, from.length === 0);
+      const novel = await run({ patience: 1, opening: leadingTo(dice.pick(from), -1) }, from.length === 0);
+      idle = novel ? 0 : idle + 1 / (1 + Math.log2(1 + from.length));
     }
   };
   if (!onlyBranches) await wander(Math.min(4 + survey.statements.length / 8, MAX_WANDERS), []);

@@ -2,7 +2,7 @@
 import { plainPath } from '../../expression/jsonata.ts';
 import { withValueAt } from '../../expression/members.ts';
 import { isAbsent, isRecord, own, put, type Value, type ValueRecord } from '../../expression/value.ts';
-import type { Action, Bot, Trigger, Variable } from '../../model/bot.ts';
+import type { Action, Bot, Role, Trigger, Variable } from '../../model/bot.ts';
 import type { Json, Type } from '../../model/node.ts';
 import type { Ask, Tool } from '../../model/statement.ts';
 import { HOST_ROLES } from '../../runtime/outside.ts';
@@ -31,6 +31,8 @@ export interface Situation {
   /** Set if there is no goal, so that any choice is as good as another. */
   wandering: boolean;
   starting: boolean;
+  /** How often in a turn the model may call one tool of the plan. */
+  repeats: number;
   /** The host's data so far. */
   host: Value;
   /** The question that is waiting for its answer. */
@@ -48,6 +50,8 @@ export interface Improviser {
 }
 
 const TEXT: Type = { kind: 'text' };
+/** No platform lets these change within a conversation. */
+const FIXED_ROLES: Role[] = ['channel', 'conversationId', 'userId'];
 const MAX_ANSWERS = 4;
 const MAX_DECISIONS = 10;
 
@@ -119,8 +123,8 @@ export function createImproviser({ bot, survey, dice, drawer, hintsOf, formulaOf
 
   const supply = (variable: Variable, turn: Turn, situation: Situation): void => {
     const { role, bound, name, type, required } = variable;
-    // A conversation keeps its id.
-    if (role === 'conversationId' && !situation.starting) return;
+
+    if (role && FIXED_ROLES.includes(role) && !situation.starting) return;
     const hostPath = bound ? plainPath(bound.path) : role && HOST_ROLES.includes(role) ? [role] : undefined;
     const value = draw(variable, type, situation, { required: required && dice.chance(0.95) });
     if (hostPath) {
@@ -228,7 +232,9 @@ export function createImproviser({ bot, survey, dice, drawer, hintsOf, formulaOf
       );
       if (unmet) return update(unmet, situation);
       const planned = tools.filter(
-        (tool) => plan.tools.has(tool) && made.filter((earlier) => earlier.tool === tool.name).length < 2,
+        (tool) =>
+          plan.tools.has(tool) &&
+          made.filter((earlier) => earlier.tool === tool.name).length < situation.repeats,
       );
       const rank = (tool: Tool): number => plan.tools.get(tool) ?? 0;
       const best = dice.chance(0.1) ? dice.pick(planned) : planned.sort((a, b) => rank(b) - rank(a))[0];

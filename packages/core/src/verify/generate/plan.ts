@@ -31,6 +31,8 @@ export interface Plan {
   exhausting: Set<Ask>;
   /** Nothing in the bot can give a variable a value that the goal needs. */
   hopeless: boolean;
+  /** A condition on the way seems to rule out the value that is wanted. */
+  contradictory: boolean;
   /** The variables whose values it rests on. */
   reads: Set<string>;
   /** How much work it took. */
@@ -79,12 +81,13 @@ const emptyPlan = (): Plan => ({
   failing: new Set(),
   exhausting: new Set(),
   hopeless: false,
+  contradictory: false,
   reads: new Set(),
   cost: 0,
 });
 
 /** A demand that contradicts nearer ones stands for an earlier moment, when the variable held something else. */
-function combine(demands: Wanted[], held: Value): Wanted {
+function combine(demands: Wanted[], held: Value, contradicted: () => void): Wanted {
   const [first] = demands as [Wanted];
   if (demands.length === 1) return first;
   let agreeing = [held, ...demands.flatMap(({ candidates }) => candidates).slice(0, MAX_WRITES)].filter(
@@ -93,6 +96,7 @@ function combine(demands: Wanted[], held: Value): Wanted {
   const kept = demands.filter((wanted) => {
     const rest = agreeing.filter(wanted.accepts);
     if (rest.length > 0) agreeing = rest;
+    else if (agreeing.length > 0) contradicted();
     return rest.length > 0 || agreeing.every(isAbsent);
   });
   return {
@@ -183,7 +187,9 @@ export function createPlanner(study: Study): Planner {
   const supply = (key: string, { variable, path, demands, site }: Need): void => {
     fuel -= demands.length;
     const held = valueAt(read(variable.name), path.map(String));
-    const wanted = combine(demands, held);
+    const wanted = combine(demands, held, () => {
+      plan.contradictory ||= depth === 1;
+    });
     for (const demand of demands) addTo(plan.wishes, variable, { path, wanted: demand });
     const writes = survey.writesOf({ kind: 'variable', name: variable.name }, site);
     const start = writes.length > MAX_WRITES ? attempt.dice.below(writes.length - MAX_WRITES) : 0;
