@@ -70,9 +70,9 @@ export function lowerCalls(original: Bot, shop: Workshop, kept: string | undefin
   const groups = groupsOf(bot, graph);
   const groupOf = (flow: string): string => groups.get(flow) ?? flow;
   const callers = reversed(graph.calls.keys(), (name) => graph.calls.get(name) ?? []);
-  const calledBy = reversed(graph.calls.keys(), (name) => [groupOf(name)]);
+  const membersOf = reversed(graph.calls.keys(), (name) => [groupOf(name)]);
   const cycles = cyclesOf([...new Set(groups.values())], (group) =>
-    calledBy(group).flatMap((name) => [...(graph.calls.get(name) ?? [])].map(groupOf)),
+    membersOf(group).flatMap((name) => [...(graph.calls.get(name) ?? [])].map(groupOf)),
   );
   const fresh = reachable(
     bot.flows.filter((flow) => startsAfresh(flow, bot)).map(({ name }) => name),
@@ -98,18 +98,29 @@ export function lowerCalls(original: Bot, shop: Workshop, kept: string | undefin
   const unsure = [...waysBack].filter(([name, sites]) => sites.length > 1 || fresh.has(name));
   const addresses = new Map<string, Expression>();
   for (const [name] of unsure) {
-    const owner = calledBy(groupOf(name)).find((member) => callers(member).length > 0) ?? name;
+    const owner = membersOf(groupOf(name)).find((member) => callers(member).length > 0) ?? name;
     remembered(addresses, groupOf(name), () =>
       shop.declare(`${owner}_returns_to`, TEXT, `The step that goes on when ${owner} is done`),
     );
   }
 
+  const beneath = new Map<string, Set<string>>();
+  /** The flows that can run while a call of the group waits to come back. Only their calls must save its address. */
+  const runsUnder = (group: string): Set<string> =>
+    remembered(beneath, group, () =>
+      reachable(
+        membersOf(group).filter((name) => callers(name).length > 0),
+        graph.next,
+      ),
+    );
   const jumpAndReturn = (node: CallFlow, site: Site): Statement[] => {
     const [jump, label] = [jumpTo(node), step(site.step)];
     const address = addresses.get(groupOf(node.flow));
     if (!address) return [jump, label];
     if (cycles.get(groupOf(node.flow)) !== cycles.get(groupOf(site.caller)))
       return [setTo(address, site.step), jump, label];
+    if (!runsUnder(groupOf(node.flow)).has(site.caller))
+      return [setTo(address, site.step), jump, label, clear(address)];
     const stack = shop.shared(
       'return_stack',
       { kind: 'list', of: TEXT },

@@ -22,6 +22,8 @@ import { BOOLEAN, type Workshop } from '../workshop.ts';
 
 /** A longer guard is harder to read than a flag. */
 const LONGEST_GUARD = 3;
+/** How many exclusive branches one test may rule out, so that no expression nests deeply. */
+const MOST_EXCLUDED = 20;
 
 /** Tests that all hold, and that nothing beneath them changes. `flags` is how many flags are in use around it. */
 interface Guard {
@@ -119,16 +121,21 @@ function byRepeating(node: If, guard: Guard, shop: Workshop): Statement[] | unde
     return tests;
   });
   const last = node.otherwise?.length ? [...guard.tests, ...passed] : [];
-  if ([...guards, last].some((tests) => tests.length > LONGEST_GUARD)) return undefined;
+  const isLong = (tests: Expression[]): boolean => tests.length > LONGEST_GUARD;
+  if (guards.some(isLong) || (isLong(last) && (!exclusive || last.length > MOST_EXCLUDED))) return undefined;
+  // Among many exclusive branches, only the `else` needs a flag.
+  const flag = isLong(last) ? flagAt(guard.flags, shop) : undefined;
+  const flags = guard.flags + (flag ? 1 : 0);
   return [
+    ...(flag ? [decideFlag(flag, branch(allOf(last, shop), []), IMPLIED)] : []),
     ...node.branches.flatMap((arm, index) =>
       standingFor(
         arm,
-        flatten(arm.then, { ...guard, tests: guards[index] ?? [] }, shop),
+        flatten(arm.then, { tests: guards[index] ?? [], flags }, shop),
         index === 0 ? node : undefined,
       ),
     ),
-    ...flatten(node.otherwise ?? [], { ...guard, tests: last }, shop),
+    ...flatten(node.otherwise ?? [], { tests: flag ? [flag] : last, flags }, shop),
   ];
 }
 
