@@ -123,10 +123,11 @@ export function createIntegrationWriter(bot: Bot, context: RewriteContext): Inte
     const called = authored.get(name);
     if (!called) return name;
     const outputs = (called.own?.outputs ?? []) as { name: string; description?: string }[];
-    const code = authorsPrinter.function(
-      called,
-      outputs.map((output) => output.name),
-    );
+    const code =
+      authorsPrinter.function(
+        called,
+        outputs.map((output) => output.name),
+      ) || '// Does nothing.';
     const { description, parameters, comments } = called;
     const definition = {
       description,

@@ -140,6 +140,17 @@ export function reportMention(scope: Scope, typed: string, { problem }: Mention,
   scope.findings.set(`${at.line}:${at.column}`, found);
 }
 
+/** Which variable `context.dynamic[key]` means shows only when it runs. */
+function wholeContext(scope: Scope, path: string[], at: Position): ReturnType<Dialect['resolve']> {
+  const text = path.slice(0, 2).join('.');
+  const reason = `${text} is used without a fixed Key, so the variable that it means is not known.`;
+  scope.findings.set(
+    `${at.line}:${at.column}`,
+    finding('warning', 'unknown-context', at, reason, 'Name the variable, as in context.dynamic.Key.'),
+  );
+  return { value: { kind: 'unsupported', reason, text }, length: Math.min(path.length, 2) };
+}
+
 function resolve(
   scope: Scope,
   path: string[],
@@ -155,7 +166,8 @@ function resolve(
     return { value, length: length + 1 };
   }
   if (first === 'context') {
-    if (third === undefined || (second !== 'dynamic' && second !== 'static')) return undefined;
+    if (third === undefined || (second !== 'dynamic' && second !== 'static'))
+      return wholeContext(scope, path, at);
     if (!isKnown(scope, third))
       addVariable(scope, third, 'dynamic', { at, own: { kind: 'dynamic', undeclared: true } });
     useVariable(scope, third, use, at);

@@ -104,6 +104,16 @@ describe('a dynamic variable', () => {
     ]);
   });
 
+  it.each([
+    'n = context.dynamic[key]',
+    'context.dynamic[key] = 1',
+    'const all = context.dynamic; all.Tier = 1',
+  ])('fails loudly at %s', async (text) => {
+    const nodes = [code(`key = 'Tier'; ${text}`), say('%Tier')];
+    expect(codesOf(nodes, { dynamicVariables: 'Tier = null' })).toContain('unknown-context');
+    expect(await talk(nodes, { dynamicVariables: 'Tier = null' })).toEqual(['!']);
+  });
+
   it('must be created before code uses it', () => {
     expect(codesOf([code('context.dynamic.Tier = 1'), say('%Tier')])).toEqual(['undeclared-dynamic']);
   });
