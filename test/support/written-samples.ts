@@ -66,7 +66,9 @@ export async function* writtenSamples(
               trace.errors.length > 0
                 ? FAILED
                 : encoded && trace.variables.out !== null
-                  ? out
+                  ? typeof trace.variables.out === 'number'
+                    ? String(trace.variables.out)
+                    : out
                   : JSON.parse(out),
           });
         }

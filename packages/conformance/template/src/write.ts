@@ -82,6 +82,9 @@ export function write(bot: Bot, context: RewriteContext): OutputFile[] {
       case 'say':
       case 'log':
         return { [node.kind]: expression(node.text) };
+      case 'evaluate':
+        // This is how core marks an item that a person has to finish.
+        return { log: expression(node.value) };
       case 'ask':
         return { ask: expression(node.question) ?? '', into: expression(node.target) };
       case 'wait':

@@ -82,7 +82,10 @@ function resultSide({
   };
 }
 
-/** A built-in, and any variable of a platform without declarations, exists only where it is used. An unused one has no value to compare. */
+/**
+ * A built-in, and any variable of a platform without declarations, exists only where it is used.
+ * Where the result never names one that only the host sets, it has no value to compare.
+ */
 function unmentioned({ source, result, correspondence }: BotPair): Variable[] {
   const declared = new Set(result.variables.map(({ name }) => name));
   const isDeclared = (path: Path): boolean =>
@@ -92,9 +95,7 @@ function unmentioned({ source, result, correspondence }: BotPair): Variable[] {
   );
   const uses = missing.size > 0 && result.hostSetsAny ? usesOf(source) : undefined;
   const isIdle = ({ name, initial, fallback, computed }: Variable): boolean =>
-    uses?.get(name)?.reads.length === 0 &&
-    uses.get(name)?.writes.length === 0 &&
-    !(initial ?? fallback ?? computed);
+    uses?.get(name)?.writes.length === 0 && !(initial ?? fallback ?? computed);
   return source.variables.filter(
     (node) => missing.has(node.name) && (node.role || node.builtIn || isIdle(node)),
   );
