@@ -1,4 +1,5 @@
 import type { Rewrite, Stage } from '../convert/context.ts';
+import { skipEmptyStores } from './coercions/simplify.ts';
 import { prepareControl, rewriteControl } from './control/rewrite-control.ts';
 import { widenTypes } from './helpers/types.ts';
 import { takeHostValuesAsText } from './lifetimes/host-text.ts';
@@ -38,7 +39,7 @@ export const coreRewrites: Record<Stage, Rewrite> = {
       lowerComputedInitials,
       lowerRequired,
     ]),
-  records: (bot, context) => inOrder(bot, context, [flattenRecords, lowerTranslations]),
+  records: (bot, context) => inOrder(bot, context, [skipEmptyStores, flattenRecords, lowerTranslations]),
   coercions: lowerCoercions,
   helpers: (bot, context) => inOrder(bot, context, [lowerHelpers, lowerInitials]),
   control: rewriteControl,

@@ -2,6 +2,7 @@ import { inferTypes } from '../../analysis/infer.ts';
 import { typeTestOf } from '../../analysis/infer-expression.ts';
 import { isOnly, Kind } from '../../analysis/shape.ts';
 import type { Rewrite, RewriteContext } from '../../convert/context.ts';
+import type { Bot } from '../../model/bot.ts';
 import { BLANK_PRINT, literal, template } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { Node } from '../../model/node.ts';
@@ -16,8 +17,11 @@ import { nativeForms } from '../native-forms.ts';
 import { isOperator } from './candidates.ts';
 import { type Coercion, shapeOf, sharpened } from './coercion.ts';
 import { coerceMember, coercePlace } from './members.ts';
+import { treatAsNull, withoutIdleNulls } from './null-or-unset.ts';
 import { coerceBuiltIn, coerceLogical, coerceOperator } from './operators.ts';
 import { coerceTemplate } from './templates.ts';
+
+const MAX_ROUNDS = 4;
 
 function coerceNode(coercion: Coercion, node: Expression): Expression {
   if (isOperator(node)) return coerceOperator(coercion, node);
@@ -45,7 +49,9 @@ function coerce(coercion: Coercion, node: Expression, isTypeTested = false): Exp
   const tested = node.kind === 'equality' && typeTestOf(node) ? node.left : undefined;
   const inner = mapOperands(node, (operand) => coerce(coercion, operand, operand === tested));
   const result = isTypeTested ? inner : coerceNode(coercion, inner);
-  if (result !== node) coercion.shapes.set(result, coercion.inference.of(node));
+  if (result === node) return node;
+  coercion.shapes.set(result, coercion.inference.of(node));
+  if (coercion.inference.mayFail(node)) coercion.failing.add(result);
   return result;
 }
 
@@ -84,8 +90,7 @@ function coerceMessage(coercion: Coercion, node: Expression): Expression {
   return coerce(coercion, isText ? node : template([node], BLANK_PRINT));
 }
 
-/** Gives each operator one of the target's rules: bare where the rules agree on its operands, else with a short guard. */
-export const coerceOperators: Rewrite = (bot, context) => {
+function coerceAll(bot: Bot, context: RewriteContext, blurred: Set<Node>): Bot {
   const { profile } = context;
   const coercion: Coercion = {
     context,
@@ -93,6 +98,8 @@ export const coerceOperators: Rewrite = (bot, context) => {
     inference: inferTypes(bot),
     shapes: new Map(),
     joinable: new Set(),
+    failing: new Set(),
+    blurred,
     blurs: !!bot.absentIsNull !== profile.rules.absentIsNull,
     owner: bot,
     outside: false,
@@ -102,6 +109,11 @@ export const coerceOperators: Rewrite = (bot, context) => {
     if (use === 'place') return coercePlace(coercion, expression, (key) => coerce(coercion, key));
     const isUnset = expression.kind === 'literal' && expression.value === undefined;
     if (isUnset && profile.rules.absentIsNull) return literal(null);
+    // Storing unset removes a key, and storing null does not.
+    const isPart =
+      use === 'value' && 'target' in owner && (owner.target as Expression | undefined)?.kind === 'member';
+    if (isPart && !profile.rules.absentIsNull && 'kind' in owner && owner.kind === 'set')
+      return sharpened(coercion, coerce(coercion, expression));
     if (use !== 'text' || ('kind' in owner && owner.kind === 'fail')) return coerce(coercion, expression);
     return isJoinedText(owner, context)
       ? coerceMessage(coercion, expression)
@@ -117,4 +129,17 @@ export const coerceOperators: Rewrite = (bot, context) => {
   const { variables, flows, instructions } = rest;
   const absentIsNull = coercion.blurs ? profile.rules.absentIsNull : bot.absentIsNull;
   return withChanges(bot, { variables, flows, instructions, functions, absentIsNull });
+}
+
+/** Gives each operator one of the target's rules: bare where the rules agree on its operands, else with a short guard. */
+export const coerceOperators: Rewrite = (bot, context) => {
+  let current = bot;
+  for (let round = 1; ; round++) {
+    const blurred = new Set<Node>();
+    const coerced = coerceAll(current, context, blurred);
+    if (blurred.size === 0 || round === MAX_ROUNDS)
+      return current === bot ? coerced : withoutIdleNulls(coerced);
+    // An item that treats both as null does so throughout, which changes what the items after it can get.
+    current = treatAsNull(current, blurred, context);
+  }
 };

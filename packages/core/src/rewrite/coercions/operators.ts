@@ -25,7 +25,7 @@ import {
   type Operator,
   presenceTests,
 } from './candidates.ts';
-import { type Coercion, operandOf, shapeOf, sharpened } from './coercion.ts';
+import { type Coercion, mayFail, operandOf, shapeOf, sharpened } from './coercion.ts';
 import { coerceTemplate } from './templates.ts';
 
 const choices = new WeakMap<Profile, Map<string, Expression | undefined>>();
@@ -46,7 +46,11 @@ function choose(
 }
 
 /** Puts the operands into a form. Gives nothing if that would repeat or skip one that must be evaluated once. */
-function fill(form: Expression | undefined, operands: Expression[]): Expression | undefined {
+function fill(
+  coercion: Coercion,
+  form: Expression | undefined,
+  operands: Expression[],
+): Expression | undefined {
   if (!form) return undefined;
   const uses = operands.map(() => 0);
   const indexOf = (node: Expression): number =>
@@ -56,6 +60,9 @@ function fill(form: Expression | undefined, operands: Expression[]): Expression 
     if (index >= 0) uses[index] = (uses[index] ?? 0) + 1;
   });
   if (operands.some((operand, index) => uses[index] !== 1 && !isRepeatable(operand))) return undefined;
+  const maySkip =
+    uses.includes(0) || (operands.length > 1 && (form.kind === 'logical' || form.kind === 'conditional'));
+  if (maySkip && operands.some((operand) => mayFail(coercion, operand))) return undefined;
   const used = new Set<number>();
   return mapExpression(copyOf(form), (node) => {
     const index = indexOf(node);
@@ -78,7 +85,9 @@ function keep(coercion: Coercion, node: Expression): Expression {
   const tested = choose(profile, `tested ${operatorKey(node)}`, bare, operands, () =>
     presenceTests(bare, operands, profile),
   );
-  return fill(tested, operandsOf(node)) ?? mapOperands(node, (operand) => sharpened(coercion, operand));
+  return (
+    fill(coercion, tested, operandsOf(node)) ?? mapOperands(node, (operand) => sharpened(coercion, operand))
+  );
 }
 
 function coerceTypeTest(coercion: Coercion, node: Equality): Expression | undefined {
@@ -97,7 +106,7 @@ function coerceTypeTest(coercion: Coercion, node: Equality): Expression | undefi
     ...absenceTests(profile),
     source,
   ]);
-  return fill(form, [test.value]);
+  return fill(coercion, form, [test.value]);
 }
 
 /** `typeOf` has been left for the comparison around it to deal with. */
@@ -123,7 +132,7 @@ export function coerceOperator(coercion: Coercion, given: Operator): Expression 
   const form = choose(profile, operatorKey(node), bare, operands, () =>
     candidatesFor(bare, operands, profile),
   );
-  const filled = fill(form, parts);
+  const filled = fill(coercion, form, parts);
   if (filled) return filled;
   if (node.kind !== 'arithmetic' || node.operator !== '+') return keep(coercion, node);
   const exact = operands.map(({ kinds }) => ({ kinds, blurred: false }));

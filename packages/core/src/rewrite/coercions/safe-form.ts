@@ -43,7 +43,12 @@ function needsOnlyPresence(node: Expression, inference: Inference): boolean {
   const isStrict =
     (node.kind === 'arithmetic' || node.kind === 'order' || node.kind === 'negate') &&
     (node.rule === 'strict' || node.rule === 'whole');
-  return isStrict && !behaviourOf(node, first.kinds, second?.kinds).fails;
+  if (!isStrict) return false;
+  const [left = 0, right = Kind.unset] = shapes.map(({ kinds }) => kinds);
+  const survives =
+    behaviourOf(node, left & Kind.absent, right).kinds ||
+    (second && behaviourOf(node, left, right & Kind.absent).kinds);
+  return !survives && !behaviourOf(node, first.kinds, second?.kinds).fails;
 }
 
 export function safeForm(root: Expression, inference: Inference, forms: NativeForms): SafeForm | undefined {

@@ -178,3 +178,39 @@ export const simplifyExpressions: Rewrite = (bot, context) => {
     someExpression(root, mayBeIdle) ? simplify(root, inferTypes(bot), draft) : root,
   );
 };
+
+/** Storing unset in a field creates no record around it. Where unset is null, or records are flattened, a test has to see to that. */
+export const skipEmptyStores: Rewrite = (bot, context) => {
+  const { rules, variables } = context.profile;
+  if (bot.absentIsNull || context.samePlatform || (!rules.absentIsNull && variables.records === 'fields'))
+    return bot;
+  const draft = openDraft(context);
+  const change = (node: Statement): Statement | Statement[] => {
+    if (
+      node.kind !== 'set' ||
+      node.target.kind !== 'member' ||
+      node.target.rule === 'open' ||
+      node.target.rule === 'strict'
+    )
+      return node;
+    const inference = inferTypes(bot);
+    const shape = inference.of(node.value);
+    if (
+      !mayBe(shape, Kind.unset) ||
+      mayBe(shape, Kind.null) ||
+      !mayBe(inference.stored(node.target.object), Kind.absent)
+    )
+      return node;
+    const value = isRepeatable(node.value) ? node.value : introduce(draft, `${subjectOf(node.target)}_value`);
+    const test = draft.forms.or(
+      draft.forms.isPresent(copyOf(value)),
+      draft.forms.isPresent(copyOf(node.target.object)),
+    );
+    const store = when(test, [{ ...node, value: copyOf(value) }], [], serving(node));
+    return value === node.value ? store : [assign(value, node.value, serving(node)), store];
+  };
+  return closeDraft(
+    mapBodies(bot, (block) => mapStatements(block, change)),
+    draft,
+  );
+};

@@ -3,7 +3,7 @@
 import { flowEffects } from '../../analysis/flow-effects.ts';
 import type { Bot, Flow, Trigger } from '../../model/bot.ts';
 import type { Statement } from '../../model/statement.ts';
-import { visitBotStatements } from '../../model/walk-statement.ts';
+import { someStatement, visitBotStatements } from '../../model/walk-statement.ts';
 import type { Profile } from '../../profile.ts';
 import { mapFlowStatements } from '../control/statements.ts';
 import { copyOf, namer } from '../draft.ts';
@@ -99,10 +99,14 @@ export function onEveryMessage(bot: Bot, statements: Statement[], profile: Profi
   );
 }
 
-/** The first message may come with the greeting, and is taken by no other flow if that waits. */
+/** The first message may come with the greeting, and is taken by no other flow if that waits or fails. */
 export function onGreeting(bot: Bot, statements: Statement[], beforeWaiting: Statement[]): Bot {
   const greeting = bot.flows.find(({ triggers }) => triggers.some(({ on }) => on === 'greeting'));
-  if (!greeting || statements.length === 0 || !flowEffects(bot).ofFlow(greeting.name).waits) return bot;
+  if (!greeting || statements.length === 0) return bot;
+  const { waits } = flowEffects(bot).ofFlow(greeting.name);
+  const mayStop = ({ kind }: Statement): boolean =>
+    kind === 'call' || kind === 'goto' || kind === 'callFlow' || kind === 'evaluate';
+  if (!waits) return someStatement(greeting.body, mayStop) ? onTrigger(bot, ['greeting'], statements) : bot;
   const tidied = mapFlowStatements(bot, (node) =>
     node.kind === 'wait' || node.kind === 'ask' ? [...copyOf(beforeWaiting), node] : node,
   );

@@ -1,6 +1,6 @@
 /** Spells out, for a target that lacks them, values that are computed, that have a fallback, or that come from the host. */
 import { inferTypes } from '../../analysis/infer.ts';
-import { Kind, mayBe } from '../../analysis/shape.ts';
+import { Kind, mayBe, type Shape } from '../../analysis/shape.ts';
 import type { Rewrite, RewriteContext } from '../../convert/context.ts';
 import { moveVariables } from '../../convert/relink.ts';
 import { finding } from '../../finding.ts';
@@ -11,7 +11,7 @@ import type { Statement } from '../../model/statement.ts';
 import { mapExpression, mapOperands, mapShared, withChanges } from '../../model/walk-expression.ts';
 import { mapBlocks, mapBodies, mapBotExpressions, mapStatements } from '../../model/walk-statement.ts';
 import { closeDraft, copyOf, foldAway, introduce, openDraft, serving, when } from '../draft.ts';
-import { asConstant, coalesce, failure, isPure, sizeOf } from '../expressions.ts';
+import { asConstant, coalesce, failure, isPure, isRepeatable, sizeOf } from '../expressions.ts';
 import { expandBlock } from '../helpers/script.ts';
 import { extractFrom, linearizer } from '../linearize.ts';
 import { nativeForms } from '../native-forms.ts';
@@ -52,6 +52,14 @@ function replaceReads(
   );
 }
 
+/** What a computed variable gives: its value, else what was stored, else the value's own kind of nothing. */
+function orStored(value: Expression, name: string, shape: Shape, { absentIsNull }: Bot): Expression {
+  if (!mayBe(shape, Kind.absent)) return value;
+  const kept = coalesce(value, variable(name));
+  if (absentIsNull || !mayBe(shape, Kind.null)) return kept;
+  return coalesce(kept, mayBe(shape, Kind.unset) && isRepeatable(value) ? copyOf(value) : literal(null));
+}
+
 export const lowerComputed: Rewrite = (bot, context) => {
   const computed = bot.variables.filter((node) => node.computed);
   if (computed.length === 0 || context.profile.variables.sources.includes('computed')) return bot;
@@ -61,8 +69,7 @@ export const lowerComputed: Rewrite = (bot, context) => {
   for (const { name, computed: value = literal() } of computed) {
     const constant = asConstant(value);
     if (constant && constant.value !== null && constant.value !== undefined) constants.set(name, constant);
-    else if (!constant)
-      values.set(name, mayBe(inference.of(value), Kind.absent) ? coalesce(value, variable(name)) : value);
+    else if (!constant) values.set(name, orStored(value, name, inference.of(value), bot));
   }
   const variables = bot.variables.map((node): Variable => {
     const constant = constants.get(node.name);

@@ -53,6 +53,9 @@ function writtenWhole(bot: Bot, spreading: Spreading): Set<string> {
     if (node.kind === 'callFlow') for (const { name } of node.arguments ?? []) names.add(name);
     mapOwnExpressions(node, (root, use) => {
       visitExpression(root, (part) => {
+        // A slot cannot tell a missing key, on which such a read fails, from an empty one.
+        const read = part.kind === 'member' && part.rule === 'strict' ? rootOf(part) : undefined;
+        if (read?.kind === 'variable') names.add(read.name);
         if (part.kind === 'script') for (const name of accessOf(part).writes) names.add(name);
       });
       const top = use === 'place' ? rootOf(root) : undefined;
