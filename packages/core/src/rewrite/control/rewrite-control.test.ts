@@ -199,6 +199,15 @@ test('stages report a condition that routes, and not one that only computes', ()
   expect(codes(botWith([when(below(1), [converse([])], [say('b')])]), 'stages')).toContain('model-routes');
 });
 
+test.each(['turns', 'stages'])(
+  'on %s, a message prints what is missing as the source does',
+  async (style) => {
+    const text = template(['[', member(literal({}), 'absent', 'optional'), ']'], BLANK_PRINT);
+    const [turn] = await play(botWith([{ kind: 'say', text }]), style, [{ user: 'hi' }]);
+    expect(turn.said).toEqual(['[]']);
+  },
+);
+
 test('a converse is manual where there is no language model', () => {
   expect(codes(botWith([converse([])]), 'structured')).toContain('no-language-model');
 });

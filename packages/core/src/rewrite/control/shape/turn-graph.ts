@@ -5,7 +5,7 @@
 
 import { accessOf } from '../../../analysis/access.ts';
 import type { Bot, Flow } from '../../../model/bot.ts';
-import { literal } from '../../../model/build.ts';
+import { literal, template } from '../../../model/build.ts';
 import type { Expression, VariableRead } from '../../../model/expression.ts';
 import type { Node } from '../../../model/node.ts';
 import type { Converse, Statement, Tool } from '../../../model/statement.ts';
@@ -80,9 +80,11 @@ interface Speech {
 }
 
 function appendSpeech(code: Statement[], speech: Speech, shop: Workshop): Statement[] {
-  const partsOf = (original: Expression): (string | Expression)[] => {
+  const joined = (before: Expression[], original: Expression, after: string): Expression => {
     const text = masked(original, shop.substitutes);
-    return text.kind === 'template' ? text.parts : [fixedText(text) ?? text];
+    // A target that can print by any rule is given templates with the source's.
+    if (text.kind === 'template') return template([...before, ...text.parts, after], text.rule);
+    return shop.forms.join([...before, fixedText(text) ?? text, after]);
   };
   return mapStatements(code, (node) => {
     if (node.kind === 'prompt') {
@@ -90,14 +92,14 @@ function appendSpeech(code: Statement[], speech: Speech, shop: Workshop): Statem
       const fixed = fixedText(node.text);
       return set(
         speech.options,
-        fixed === undefined ? shop.forms.join(partsOf(node.text)) : literal(fixed),
+        fixed === undefined ? joined([], node.text, '') : literal(fixed),
         bookkeeping(node),
       );
     }
     if (node.kind !== 'say') return node;
     shop.context.assume(OBEDIENT_MODEL, node);
     speech.reply ??= shop.declare('reply', TEXT, "This turn's messages", '');
-    return set(speech.reply, shop.forms.join([speech.reply, ...partsOf(node.text), '\n']), bookkeeping(node));
+    return set(speech.reply, joined([speech.reply], node.text, '\n'), bookkeeping(node));
   });
 }
 
