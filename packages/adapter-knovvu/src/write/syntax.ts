@@ -47,6 +47,7 @@ export function createSyntax(bot: Bot, context: RewriteContext): Syntax {
     escapes: /%(?=\p{L})/gu,
     expression(node) {
       if (node.kind === 'variable' && variables.get(node.name)?.builtIn) context.assume('knovvu-bare-names');
+      if (node.kind === 'unsupported' && context.samePlatform) return node.text;
       if (node.kind === 'variable' && node.mustExist === false) return `%${node.name}`;
       return node.kind === 'toolName' ? { kind: 'literal', value: node.name } : undefined;
     },
@@ -54,8 +55,10 @@ export function createSyntax(bot: Bot, context: RewriteContext): Syntax {
   const printer = createPrinter(bot, dialect);
   const mentioning = createPrinter(bot, {
     ...dialect,
-    expression: (node) =>
-      node.kind === 'variable' && !node.mustExist && canMention(node.name) ? `%${node.name}` : undefined,
+    expression: (node, print) =>
+      node.kind === 'variable' && !node.mustExist && canMention(node.name)
+        ? `%${node.name}`
+        : dialect.expression?.(node, print),
   });
 
   function mention(part: Expression): string {
