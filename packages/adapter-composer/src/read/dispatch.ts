@@ -136,7 +136,7 @@ export function interrupt(reading: Reading, dialog: Dialog, handled: Expression)
   return [callFlow(flow, dialog, handled)];
 }
 
-export function interruptParent(reading: Reading, dialog: Dialog, handled: Expression): Statement[] {
+function interruptParent(reading: Reading, dialog: Dialog, handled: Expression): Statement[] {
   return inParent(reading, dialog, (parent) => interrupt(reading, parent, handled));
 }
 

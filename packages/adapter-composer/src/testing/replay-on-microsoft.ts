@@ -82,7 +82,13 @@ export function startWritten(
     if (turn.event === 'greeting' || isOver) return played;
     const activity =
       turn.event === undefined ? { text: turn.user } : { type: 'event', name: turn.event, value: turn.value };
-    return [...played, await send({ ...common, ...activity }, greeting ? undefined : preset)];
+    return [
+      ...played,
+      await send(
+        { ...common, ...activity },
+        greeting ? (scopes) => preset({ user: {}, conversation: {}, turn: scopes.turn }) : preset,
+      ),
+    ];
   }
 
   return {

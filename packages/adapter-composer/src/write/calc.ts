@@ -23,7 +23,7 @@ const INSTANT = String.raw`'^\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])([T ]\
 const ONE_NUMBER = String.raw`'^(\\D*[^\\d.,-])?-?(\\d{1,3}(,\\d{3})+|\\d+)(\\.\\d+)?\\D*$'`;
 
 /** By `name(parameters)`. */
-export function defineCalc(): Record<string, string> {
+function defineCalc(): Record<string, string> {
   return {
     // No function raises an error, but this one names its argument in its own.
     'fail(a)': "int(concat('[', a, ']'))",
@@ -88,7 +88,7 @@ export function defineCalc(): Record<string, string> {
       'at(a, if(isInteger(b) && b < 0, b + count(a), b))',
       'a member that is there',
     ),
-    'has(a, b)': check('isStructure(a)', 'contains(keys(a), toText(b))', 'a record or a list'),
+    'has(a, b)': 'includes(keys(a), toText(b))',
     'keys(a)':
       "if(isStructure(required(a)), foreach(indicesAndValues(a), x, concat('', x.index)), if(isString(a), keys(split(a, '')), take([required(a)], 0)))",
     'size(a)': 'if(isString(a) || isArray(a), count(a), required(a).length)',

@@ -15,9 +15,10 @@ import { visitAll } from '../model-walk.ts';
 import { claim } from '../read/reading.ts';
 import { action } from './actions.ts';
 import { createCalc } from './calc.ts';
+import { countJumps } from './jumps.ts';
 import { choosesLanguage, restoreLanguage } from './language.ts';
 import { type Printer, quote } from './printer.ts';
-import { countJumps, printBlock, type Sheet } from './statements.ts';
+import { printBlock, type Sheet } from './statements.ts';
 
 const json = (path: string, value: Json): OutputFile => ({
   path,
