@@ -71,7 +71,7 @@ test('the chat runs both bots, by keyboard alone', async () => {
     for (const side of [1, 2]) await shows(page, `#sides section:nth-child(${side}) .said`, answer);
   }
   expect(await page.locator('.values').allInnerTexts()).toEqual(
-    [1, 2].map(() => expect.stringContaining('"Total":135')),
+    [1, 2].map(() => expect.stringMatching(/Hire\.Total\s+135/)),
   );
   expect(await page.locator('.differs, .log b').count()).toBe(0);
   await screenshot(page, 'playground-chat');
@@ -93,7 +93,7 @@ test("in a dropped agent, the user makes the model's decisions", async () => {
   await page.fill('#detail', 'order_number: "00731"');
   await page.press('#detail', 'Enter');
   for (const side of [1, 2])
-    await shows(page, `#sides section:nth-child(${side}) .log`, 'Calls find_order {"order":"00731"}');
+    await shows(page, `#sides section:nth-child(${side}) .log`, 'Calls find_order{"order":"00731"}');
 });
 
 test('the download is a folder that the command verifies', async () => {

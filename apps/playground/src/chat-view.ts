@@ -1,4 +1,4 @@
-import { sameValue, type Trace, type Value } from '@botferry/core';
+import { isAbsent, isRecord, sameValue, type Trace, type Value } from '@botferry/core';
 import { askWorker } from './ask-worker.ts';
 import { byId, element, setOptions, showWithLabel } from './dom.ts';
 import type { ChatReply, ChatTurn, Workspace } from './protocol.ts';
@@ -11,13 +11,20 @@ export interface Chat {
 
 const MOST_VARIABLES = 500;
 
+/** Records are spread into dotted paths, and what holds nothing is left out. */
+function leavesOf(value: Value, path = ''): [string, Value][] {
+  if (!isRecord(value)) return isAbsent(value) ? [] : [[path, value]];
+  return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, path ? `${path}.${key}` : key));
+}
+
+const folded = (summary: string, text: string): HTMLElement =>
+  element('details', 'soft', element('summary', '', summary), element('pre', '', text));
+
 function turnLines({ said, calls, errors, prompt }: Trace, turn: ChatTurn | undefined): HTMLElement[] {
   return [
     element('p', 'user', turn?.user ?? ''),
-    ...calls.map(({ action, inputs }) => element('p', 'soft', `Calls ${action} ${JSON.stringify(inputs)}`)),
-    ...(prompt
-      ? [element('details', 'soft', element('summary', '', 'Prompt'), element('pre', '', prompt))]
-      : []),
+    ...calls.map(({ action, inputs }) => folded(`Calls ${action}`, JSON.stringify(inputs))),
+    ...(prompt ? [folded('Prompt', prompt)] : []),
     ...said.map((text) => element('p', 'said', text)),
     ...errors.map((text) => element('p', 'error', text)),
   ];
@@ -28,12 +35,13 @@ function renderSide(
   other: Record<string, Value>,
   turns: ChatTurn[],
 ): HTMLElement {
+  const theirs = new Map(leavesOf(other));
   const log = element('div', 'log', ...traces.flatMap((trace, index) => turnLines(trace, turns[index])));
-  const rows = Object.entries(traces.at(-1)?.variables ?? {})
+  const rows = leavesOf(traces.at(-1)?.variables)
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .slice(0, MOST_VARIABLES)
     .map(([name, value]) => {
-      const differs = Object.hasOwn(other, name) && !sameValue(value, other[name]);
+      const differs = Object.hasOwn(other, name.split('.')[0] ?? '') && !sameValue(value, theirs.get(name));
       return element(
         'tr',
         differs ? 'differs' : '',

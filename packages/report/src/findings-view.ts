@@ -19,7 +19,9 @@ export function findingsTable(label: string, findings: Finding[], view: SourceVi
     .map((found) =>
       row([
         badge(labelOf(found)),
-        view.link(found),
+        found.item === undefined && found.line === 1 && found.severity !== 'error'
+          ? 'whole bot'
+          : view.link(found),
         explain(found, view),
         html`<code>${found.code}</code>${found.item !== undefined && html`<code class="remedy">${found.item}</code>`}`,
       ]),
@@ -34,7 +36,8 @@ export function itemsSection(migration: Migration, view: SourceView): Markup {
     (status) =>
       html`<label><input type="checkbox" id="show-${status}" checked> ${badge(status)} ${summary[status]}</label>`,
   );
-  const rows = items.map(({ status, kind, at }) =>
+  const inOrder = items.toSorted((a, b) => view.fraction(a.at ?? {}) - view.fraction(b.at ?? {}));
+  const rows = inOrder.map(({ status, kind, at }) =>
     row([badge(status), kind, view.link(at), html`<code>${view.textAt(at)}</code>`], status),
   );
   return html`<fieldset><legend>Show</legend>${filters}</fieldset>

@@ -46,7 +46,7 @@ ${
 </div>${statusBar(summary)}`;
 }
 
-export function splitByKind({ conversion: { items } }: Migration): Markup {
+export function splitByKind({ conversion: { items, assumptions } }: Migration): Markup {
   const rows = ITEM_KINDS.flatMap((kind) => {
     const summary = summarize(items.filter((item) => item.kind === kind));
     return totalOf(summary) === 0
@@ -57,9 +57,11 @@ export function splitByKind({ conversion: { items } }: Migration): Markup {
           ...STATUSES.map((status) => summary[status]),
         ]);
   });
+  const general = assumptions.filter((assumption) => assumption.items === 0).length;
   const assumed = summarize(items.filter(({ assumes }) => assumes.length > 0));
   return html`<p><i>Carried</i> means ${badge('exact')} (same form and behaviour) or ${badge('adapted')} (another form, same behaviour).
 An ${badge('approximate')} item can behave differently, a ${badge('manual')} one fails until a person finishes it, and a ${badge('dropped')} one was left behind.
-Of the carried items, ${assumed.exact + assumed.adapted} rest on an <a href="#assumptions">assumption</a>.</p>
+Of the carried items, ${assumed.exact + assumed.adapted} rest on an <a href="#assumptions">assumption</a> of their own.
+${general > 0 && `The bot as a whole rests on ${plural(general, 'assumption')}.`}</p>
 ${table('Items by kind', ['Kind', 'Carried', ...STATUSES], rows)}`;
 }

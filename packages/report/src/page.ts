@@ -23,7 +23,10 @@ table{border-collapse:collapse;width:100%}th,td{text-align:left;vertical-align:t
 th{position:sticky;top:0;z-index:1;background:var(--tint);border-top:0;white-space:nowrap}td a{white-space:nowrap}td .bar{margin-top:.4rem}
 fieldset{border:0;padding:0;margin:.5rem 0;display:flex;flex-wrap:wrap;gap:.2rem 1.1rem}legend{float:left;padding:0}
 .panes{display:grid;grid-template-columns:minmax(0,1fr) minmax(0,1fr);gap:.75rem;margin-bottom:.75rem}
-@media(max-width:50rem){.panes{grid-template-columns:minmax(0,1fr)}}
+@media(max-width:50rem){.panes{grid-template-columns:minmax(0,1fr)}
+:is(#work,#actions,#verified,#assumptions,#notes) thead{display:none}
+:is(#work,#actions,#verified,#assumptions,#notes) tr{display:block;padding:.4rem 0;border-top:1px solid var(--line)}
+:is(#work,#actions,#verified,#assumptions,#notes) td{display:block;border:0;padding-block:0;overflow-wrap:anywhere}}
 summary{padding:.3rem .7rem;background:var(--tint);cursor:pointer;overflow-wrap:anywhere}
 .code{margin:0;padding:.3rem 0 .3rem 3.6rem}.code li{white-space:pre-wrap;overflow-wrap:anywhere;min-height:1.5em;padding-left:.5rem;border-left:3px solid var(--status,transparent)}
 .code li::marker{color:var(--soft)}.code li:is(.approximate,.manual,.dropped){background:color-mix(in srgb,var(--status) 14%,transparent)}

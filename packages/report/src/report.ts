@@ -1,6 +1,6 @@
 import { type Action, type Field, type Migration, remainingWork } from '@botferry/core';
 import { findingsTable, itemsSection } from './findings-view.ts';
-import { type Content, html, row, table } from './html.ts';
+import { type Content, html, plural, row, table } from './html.ts';
 import { headlineCards, splitByKind } from './overview.ts';
 import { page } from './page.ts';
 import { createSourceView } from './source-view.ts';
@@ -67,11 +67,15 @@ export function renderReport(migration: Migration): string {
       'Assumptions',
       tableOrNone(
         'Assumptions',
-        ['Name', 'What the vendor does not document', 'Items'],
-        conversion.assumptions.map(({ name, text, items }) => [code(name), text, items || 'the whole bot']),
+        ['Name', 'What the vendor does not document', 'Concerns'],
+        conversion.assumptions.map(({ name, text, items }) => [
+          code(name),
+          text,
+          items > 0 ? plural(items, 'item') : 'the whole bot',
+        ]),
       ),
     ],
-    ['notes', 'Left behind and accepted', findingsTable('Notes', notes, view) || html`<p>None.</p>`],
+    ['notes', 'Notes, and what was left behind', findingsTable('Notes', notes, view) || html`<p>None.</p>`],
   ];
   const subtitle = `From ${source.adapter.title} to ${target.title}`;
   return page(

@@ -2,6 +2,12 @@ import { describeDifference, type Migration } from '@botferry/core';
 import { html, type Markup, percent, plural, row, table } from './html.ts';
 import type { SourceView } from './source-view.ts';
 
+const ASPECTS: Record<string, string> = {
+  said: 'What is said',
+  calls: 'The calls of',
+  tools: 'The offer of the tool',
+};
+
 export function verificationSection({ verification, source, target }: Migration, view: SourceView): Markup {
   const basis = html`<p>Nothing here has run on ${source.adapter.title} or ${target.title} itself, in a tenant or an org. Both bots ran on Botferry's reading of their platforms.</p>`;
   if (!verification)
@@ -17,7 +23,7 @@ export function verificationSection({ verification, source, target }: Migration,
   } = verification;
   const rows = [
     ...reportedDifferences.map(({ aspect, subject, sourceAt }) =>
-      row(['Differs, as reported', view.link(sourceAt), `${aspect} ${subject}`]),
+      row(['Differs, as reported', view.link(sourceAt), `${ASPECTS[aspect] ?? `The ${aspect}`} ${subject}`]),
     ),
     ...uncheckedParts.map(({ what, at }) =>
       row(['Not checked', view.anchor(at) !== undefined && view.link(at), what]),

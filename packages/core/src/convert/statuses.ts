@@ -2,7 +2,7 @@ import { type Finding, STATUSES, type Status } from '../finding.ts';
 import type { Bot, Flow } from '../model/bot.ts';
 import { emptyBot } from '../model/build.ts';
 import { type Entry, entriesOf, type ItemKind } from '../model/items.ts';
-import type { Node, Position } from '../model/node.ts';
+import type { Field, Node, Position } from '../model/node.ts';
 import type { Branch, Statement, Tool } from '../model/statement.ts';
 import { type Ledger, lossFinding } from './ledger.ts';
 
@@ -95,13 +95,18 @@ export function assessItems(sourceEntries: Entry[], result: Bot, ledger: Ledger)
   }
   const { lost, inherited } = collectLosses(ledger.findings, ledger);
   const assumed = [...ledger.assumed];
+  // A flattened record's type can stay in the result, though its fields are now variables.
+  const movedKeys = new Set(
+    ledger.context.correspondence.variables.flatMap(({ source, target }) => source.slice(target.length)),
+  );
 
   const statusOf = ({ node, subject }: Entry): Status => {
     const counterpart = kept.get(node.id);
     const present = counterpart !== undefined || represented.has(node.id);
     const loss = lost.get(node.id) ?? (present ? undefined : inherited.get(node.id));
     if (loss) return loss;
-    if (present) return sameForm(node, counterpart, true) ? 'exact' : 'adapted';
+    const moved = subject.startsWith('field:') && movedKeys.has((node as Field).name);
+    if (present) return !moved && sameForm(node, counterpart, true) ? 'exact' : 'adapted';
     const message = `The result has nothing for ${subject.replace(':', ' ')}.`;
     const remedy = 'Add it by hand if the bot needs it.';
     ledger.findings.push(
