@@ -1,7 +1,6 @@
 import {
   accessOf,
   type Bot,
-  didYouMean,
   type Finding,
   finding,
   someStatement,
@@ -13,26 +12,26 @@ import { kindOf } from './read/scope.ts';
 
 const FILLED_BY_AGENT = new Set(['LastIntent', 'LastIntentConfidence', 'CurrentVirtualAgent']);
 
-/** The picker takes any typed name, so the designer shows no sign of a mistake. */
-function checkAssigned(bot: Bot): Finding[] {
+/** Core reports every variable that nothing writes. This is the case whose cause only Knovvu's scoping explains. */
+function checkDeclaredInCode(bot: Bot): Finding[] {
   const unassigned = bot.variables.filter(
     (node) => kindOf(node) === 'custom' && node.writers.includes('host'),
   );
   if (unassigned.length === 0) return [];
   const locals = accessOf(bot.flows.flatMap(({ body }) => body)).localWrites;
-  const known = bot.variables.filter(({ writers }) => !writers.includes('host')).map(({ name }) => name);
-  return unassigned.map(({ name, at }) => {
-    const [message, remedy] = locals.has(name)
-      ? [
-          `${name} is declared in a Code node, so it exists only there.`,
-          'Assign it without var, let or const.',
-        ]
-      : [
-          `No node assigns ${name}.`,
-          didYouMean(name, known) ?? 'Assign it in a node, or make it a dynamic variable.',
-        ];
-    return finding('warning', 'never-assigned', at, message, remedy);
-  });
+  const uses = usesOf(bot);
+  return unassigned
+    .filter(({ name }) => locals.has(name))
+    .map(({ name, at }) => {
+      const message = `${name} is declared in a Code node, so it exists only there.`;
+      return finding(
+        'warning',
+        'never-written',
+        uses.get(name)?.reads[0]?.at ?? at,
+        message,
+        'Assign it without var, let or const.',
+      );
+    });
 }
 
 function checkDynamic(node: Variable): Finding[] {
@@ -99,7 +98,7 @@ function checkVirtualAgent(bot: Bot): Finding[] {
 
 export function checkKnovvu(bot: Bot): Finding[] {
   return [
-    ...checkAssigned(bot),
+    ...checkDeclaredInCode(bot),
     ...bot.variables.flatMap(checkDynamic),
     ...checkCycles(bot),
     ...checkVirtualAgent(bot),

@@ -136,7 +136,7 @@ describe('a custom variable', () => {
         say('[%inner] %valid'),
       ];
       expect(await talk(nodes)).toEqual(['[] true']);
-      expect(codesOf(nodes)).toContain('never-assigned');
+      expect(codesOf(nodes)).toEqual(['never-written']);
     },
   );
 

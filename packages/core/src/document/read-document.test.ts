@@ -59,17 +59,30 @@ describe('what people type into YAML', () => {
     expect([root?.get('prompt').prose(), findings]).toEqual(['Hello', []]);
   });
 
-  it.each(["'Estate'", '"Two words."', "''", "'01067'"])('says that YAML took the quotes of %s', (value) => {
+  it.each([
+    "'Estate'",
+    '"Two words."',
+    "''",
+    "'01067'",
+    "'2024-05-05'",
+    "'+4912'",
+    "'1/2'",
+    "'1.10'",
+    "'en-US'",
+  ])('says that YAML took the quotes of %s', (value) => {
     const { root, findings } = check(`value: ${value}`);
     root?.get('value').code();
     expect(findings).toMatchObject([{ code: 'yaml-took-quotes', column: 8 }]);
   });
 
-  it.each([`"'Estate'"`, '"%ok"', '"null"', '"a.b + 1"', '"known"'])('accepts the code %s', (value) => {
-    const { root, findings } = check(`value: ${value}`);
-    root?.get('value').code((name) => name === 'known');
-    expect(findings).toEqual([]);
-  });
+  it.each([`"'Estate'"`, '"%ok"', '"null"', '"a.b + 1"', '"known"', '"-2.5"', '"1 / 2"'])(
+    'accepts the code %s',
+    (value) => {
+      const { root, findings } = check(`value: ${value}`);
+      root?.get('value').code((name) => name === 'known');
+      expect(findings).toEqual([]);
+    },
+  );
 
   it.each([
     '[[Hire]].Days',

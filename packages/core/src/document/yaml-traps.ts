@@ -75,10 +75,13 @@ export function explainSyntaxError(source: DocumentSource, offset: number, reaso
   return finding('error', 'document-syntax', at, `This is not valid ${format}: ${reason}.`, remedy);
 }
 
-const CONSTANT = /^(null|undefined|true|false|-?(0|[1-9]\d*)(\.\d+)?)$/;
+/** YAML tools quote these to keep them text, and they mean the same as code. */
+const CONSTANT = /^(null|undefined|true|false|-?(0|[1-9]\d*)(\.\d*[1-9])?)$/;
+/** Dates, times, phone numbers, codes such as `R-17` or `en-US`, and addresses, all of which code would do sums with. */
+const UNSPACED = /^[+(]?\d[\d+\-/.:()TZ]*$|^\w+(-\w+)+$|^[\w.+-]+@[\w-]+\.[\w.]+$|^https?:\/\/\S*$/;
 const WORDS = /^(?!(typeof|new|return|void|delete|var|let|const|throw) )[\p{L}\p{M}\p{N}_ ,'’]*[.!?:]?\s*$/u;
 
 /** Whether quoted code is more likely a text literal that lost its quotes to YAML. */
 export function lostItsQuotes(code: string): boolean {
-  return WORDS.test(code) && !CONSTANT.test(code) && !code.startsWith("'");
+  return (WORDS.test(code) || UNSPACED.test(code)) && !CONSTANT.test(code) && !code.startsWith("'");
 }
