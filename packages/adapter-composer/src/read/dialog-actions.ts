@@ -1,8 +1,9 @@
 import { type Expression, literal, local, member, type NamedValue, type Statement } from '@botferry/core';
 import { field, type JsonNode, kindOf, listField, membersOf, textField } from '../syntax/json.ts';
 import { manual, readActions } from './actions.ts';
-import { announce, appendedFlag, endDialog, mayTakeFirstMessage, whenIdle } from './dialogs.ts';
+import { appendedFlag, endDialog, mayTakeFirstMessage, whenIdle } from './dialogs.ts';
 import { bubble, callFlow } from './dispatch.ts';
+import { announce } from './errors.ts';
 import { equal, firstOf, isConstant, keep, when } from './forms.ts';
 import { clearDialog, dialogKeys, dialogVariable, turnVariable } from './memory.ts';
 import { resolve } from './project.ts';

@@ -3,12 +3,11 @@ import {
   type Flow,
   literal,
   local,
-  member,
   type Node,
   type Trigger as Start,
   type Statement,
 } from '@botferry/core';
-import { field, kindOf, listField, plain, textField } from '../syntax/json.ts';
+import { field, kindOf, listField, textField } from '../syntax/json.ts';
 import { readActions } from './actions.ts';
 import {
   callFlow,
@@ -21,7 +20,8 @@ import {
   offerUnknown,
   runHandler,
 } from './dispatch.ts';
-import { all, equal, firstOf, isConstant, isPresent, keep, record, when } from './forms.ts';
+import { describeError, failureTrigger, underErrorTriggers } from './errors.ts';
+import { all, equal, firstOf, isConstant, isPresent, keep, when } from './forms.ts';
 import { alwaysEnds, clearDialog, dialogVariable, lastMessage, turnVariable } from './memory.ts';
 import { flagProperty, pathProperty } from './properties.ts';
 import {
@@ -46,6 +46,10 @@ export function appendedFlag(reading: Reading, dialog: Dialog, index: number): E
   return flag(reading, dialog, `_appended${index + 1}`);
 }
 
+/** A greeting can share its turn with the first message, and then nothing else clears the root's memory between them. */
+const greets = ({ triggers }: Dialog): boolean =>
+  triggers.has('beginDialog') || triggers.has('activity:conversationUpdate');
+
 /** Ends the dialog from the flow named `from`, which is its own or runs on top of it. */
 export function endDialog(
   reading: Reading,
@@ -56,7 +60,7 @@ export function endDialog(
 ): Statement[] {
   if (dialog.isRoot)
     return [
-      ...(alwaysEnds(dialog) ? [] : clearDialog(reading, dialog, dialog.node.at)),
+      ...(alwaysEnds(dialog) && !greets(dialog) ? [] : clearDialog(reading, dialog, dialog.node.at)),
       { ...node, kind: 'end', what: 'flows' },
     ];
   const result = dialog.resultIsUsed ? value : undefined;
@@ -64,7 +68,9 @@ export function endDialog(
 }
 
 function endNaturally(reading: Reading, dialog: Dialog, from: string): Statement[] {
-  if (from === dialog.name && (dialog.isRoot ? alwaysEnds(dialog) : !dialog.resultIsUsed)) return [];
+  if (from === dialog.name && dialog.isRoot && alwaysEnds(dialog))
+    return dialog.triggers.has('beginDialog') ? clearDialog(reading, dialog, dialog.node.at) : [];
+  if (from === dialog.name && !dialog.isRoot && !dialog.resultIsUsed) return [];
   const path = {
     value: textField(dialog.node, 'defaultResultProperty') ?? 'dialog.result',
     at: dialog.node.at,
@@ -109,51 +115,7 @@ function guarded(reading: Reading, dialog: Dialog, work: Statement[]): Statement
     return when(isPresent(pending), [keep(pending, literal()), callFlow(flow, dialog)]);
   });
   const body = [...work, ...appended];
-  if (!dialog.triggers.has('error') || body.length === 0) return body;
-  const message = member({ kind: 'given', name: 'error' }, 'message', 'optional');
-  const error = record([
-    ['name', literal('DialogContextError')],
-    ['message', message],
-  ]);
-  const again: Statement = { ...implied(dialog), kind: 'fail', message };
-  const triggers = dialog.triggers.get('error') ?? [];
-  // A trigger that writes the error to the trace leaves it visible there.
-  const traces = ({ node }: Trigger): boolean =>
-    listField(node, 'actions').some(
-      (step) =>
-        kindOf(step) === 'TraceActivity' &&
-        /^=turn\.dialogEvent\.value$/i.test(textField(step, 'value') ?? ''),
-    );
-  const attempt = (block: Statement[], handler: Statement[]): Statement => ({
-    ...implied(dialog),
-    kind: 'try',
-    body: block,
-    handler: [...announce(reading, literal('error'), error), ...handler],
-    recorded: triggers.every(traces) || undefined,
-  });
-  const handle = firstOf(casesFor(reading, dialog, 'error'), [again]);
-  const begins = triggers.some(({ node }) => JSON.stringify(plain(node)).includes('"Microsoft.BeginDialog"'));
-  if (!begins || handle[0]?.kind !== 'callFlow') return [attempt(body, handle)];
-  // An error within the trigger runs the trigger again.
-  const repeat = [attempt([...handle, { ...implied(dialog), kind: 'break' }], [])];
-  return [
-    attempt(body, [
-      {
-        ...implied(dialog),
-        kind: 'while',
-        condition: { ...implied(dialog), when: literal(true) },
-        body: repeat,
-      },
-    ]),
-  ];
-}
-
-/** Fills `turn.dialogEvent`, as far as anything reads it. */
-export function announce(reading: Reading, name: Expression, value: Expression): Statement[] {
-  const { used } = reading.facts;
-  return Object.entries({ name, value }).flatMap(([key, held]) =>
-    used.has(`turn.dialogevent.${key}`) ? [keep(turnVariable(reading, `dialogEvent.${key}`), held)] : [],
-  );
+  return underErrorTriggers(reading, dialog, body);
 }
 
 function readHandler({ node, event }: Trigger, block: Block): Statement[] {
@@ -199,9 +161,13 @@ function readOwnFlow(reading: Reading, dialog: Dialog): Statement[] {
 
 /** Whether the root does nothing but pick a trigger by what the platform recognised, which the model's own triggers can do. */
 function onlyRoutes(reading: Reading, root: Dialog): boolean {
-  const special = ['', 'beginDialog', 'error', 'activity:message', 'intent:None'].some((event) =>
-    root.triggers.has(event),
-  );
+  const special = [
+    '',
+    'beginDialog',
+    ...(failureTrigger(root) ? [] : ['error']),
+    'activity:message',
+    'intent:None',
+  ].some((event) => root.triggers.has(event));
   const fixedEnd =
     endsWhenIdle(reading, root).kind === 'literal' && !reading.facts.used.has('haspendingactions');
   return !special && fixedEnd && !hasPatterns(reading) && root.appended.size === 0 && root.calls.length === 0;
@@ -225,7 +191,7 @@ function addActivityFlows(reading: Reading, root: Dialog): void {
   for (const [event, triggers] of root.triggers) {
     const type = /^activity:(.*)/.exec(event)?.[1];
     if (type === undefined || type === 'message') continue;
-    const greets = type === 'conversationUpdate' && !root.triggers.has('beginDialog');
+    const isGreeting = type === 'conversationUpdate' && !root.triggers.has('beginDialog');
     const groups = type === 'event' ? triggers.map((trigger) => [trigger]) : [triggers];
     for (const [trigger] of groups) {
       if (!trigger) continue;
@@ -234,7 +200,11 @@ function addActivityFlows(reading: Reading, root: Dialog): void {
         type === 'event' && name ? runHandler(trigger) : firstOf(casesFor(reading, root, event), []);
       const flow = helperFlow(reading, root, `on_${name ?? type}`, () => [
         ...guarded(reading, root, work),
-        ...(greets ? whenIdle(reading, root, root.name) : []),
+        ...(isGreeting
+          ? alwaysEnds(root)
+            ? clearDialog(reading, root, root.node.at)
+            : whenIdle(reading, root, root.name)
+          : []),
       ]);
       const made = reading.bot.flows.findLast((other) => other.name === flow);
       const [only, more] = made?.body ?? [];
@@ -245,8 +215,8 @@ function addActivityFlows(reading: Reading, root: Dialog): void {
           : undefined;
       if (direct && made) reading.bot.flows.splice(reading.bot.flows.indexOf(made), 1);
       (direct ?? made)?.triggers.push({
-        on: greets ? 'greeting' : 'event',
-        name: greets ? undefined : name,
+        on: isGreeting ? 'greeting' : 'event',
+        name: isGreeting ? undefined : name,
         at: trigger.node.at,
       });
     }
@@ -278,6 +248,10 @@ export function readDialog(reading: Reading, dialog: Dialog): void {
     };
     flows.push(flow);
     flow.body = readHandler(trigger, blockOf(reading, dialog, flow.name));
+    if (trigger === failureTrigger(dialog)) {
+      reading.bot.failure = { flow: flow.name };
+      flow.body.unshift(...describeError(reading));
+    }
     if (event === '' || (!dialog.isRoot && /^activity:(?!message$)/.test(event))) {
       const value = unsupported(
         reading,

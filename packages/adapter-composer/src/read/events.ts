@@ -1,8 +1,8 @@
 import { type Expression, literal, local, type Statement, truthy } from '@botferry/core';
 import { field, type JsonNode, textField } from '../syntax/json.ts';
 import { manual } from './actions.ts';
-import { announce } from './dialogs.ts';
 import { callFlow, helperFlow, intentCases, interrupt, offerEvent, offerMessage } from './dispatch.ts';
+import { announce } from './errors.ts';
 import { equal, firstOf, keep, when } from './forms.ts';
 import { formula } from './functions.ts';
 import { flagProperty, placeField, valueProperty } from './properties.ts';

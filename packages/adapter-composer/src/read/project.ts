@@ -103,6 +103,9 @@ export function loadProject(files: SourceFile[]): Project {
   };
 }
 
+const isProjectFile = ({ path }: SourceFile): boolean =>
+  /\.(dialog|lg|botproj)$/.test(path) || baseName(path) === 'appsettings.json';
+
 const isAdaptive = (file: SourceFile): boolean =>
   file.path.endsWith('.dialog') &&
   !isTestScript(file.path) &&
@@ -132,9 +135,7 @@ export function findRoot(files: SourceFile[]): SourceFile | undefined {
  * A test script outside any project is a bot of its own, with the files in and below its folder.
  */
 export function detect(files: SourceFile[]): Detected[] {
-  const own = files.filter(
-    ({ path }) => /\.(dialog|lg|botproj)$/.test(path) || baseName(path) === 'appsettings.json',
-  );
+  const own = files.filter(isProjectFile);
   const scripts = own.filter((file) => isTestScript(file.path));
   const resources = own.filter((file) => !isTestScript(file.path));
   const below = (folder: string): SourceFile[] => resources.filter((file) => file.path.startsWith(folder));
@@ -179,8 +180,15 @@ export function detectFile(path: string, files: SourceFile[]): Detected | undefi
       }
     );
   if (!/\.(?:dialog|botproj)$/.test(path)) return undefined;
-  const own = files.filter((file) => !isTestScript(file.path) && !file.path.endsWith('.botproj'));
-  return { path, files: [{ path: path.replace(/dialog$/, 'botproj'), text: '{}' }, ...own] };
+  // The project file is what marks the root among its neighbours.
+  const marker = path.replace(/dialog$/, 'botproj');
+  const own = files.filter(
+    (file) => isProjectFile(file) && !isTestScript(file.path) && !file.path.endsWith('.botproj'),
+  );
+  return {
+    path,
+    files: [files.find((file) => file.path === marker) ?? { path: marker, text: '{}\n' }, ...own],
+  };
 }
 
 /** Follows a reference by name, if the node is one. */

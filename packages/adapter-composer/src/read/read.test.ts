@@ -1,4 +1,4 @@
-import { loadProgram, readBot, startConversation } from '@botferry/core';
+import { convertBot, loadProgram, readBot, startConversation } from '@botferry/core';
 import { expect, test } from 'vitest';
 import { composer } from '../index.ts';
 import { action, dialogFile, playOnBoth, say } from '../testing/dialogs.ts';
@@ -234,4 +234,22 @@ test('damaged files give findings that lie in them, and never an exception', () 
       expect(line).toBeLessThanOrEqual(damaged.find(({ path }) => path === file).text.split('\n').length);
     }
   }
+});
+
+test("the root's memory does not outlast a greeting that ends it", async () => {
+  const greeting = action('OnConversationUpdateActivity', { actions: [set('$a', 'left over')] });
+  const { bot } = readBot(composer, [dialogFile('root', [greeting, onMessage(say('[${$a}]'))])]);
+  expect((await startConversation(await loadProgram(bot, composer)).send('hi')).said).toEqual(['[]']);
+});
+
+test('an unedited project is written as it came, and an edited one from its model', () => {
+  const files = [root(set('user.a', 1), say('${Card()}')), lg('# Card\n[HeroCard\n  title = x\n]')];
+  const { bot } = readBot(composer, files);
+  expect(convertBot(bot, composer).files).toEqual(files);
+  const edited = JSON.parse(JSON.stringify(bot).replace('"value":1', '"value":2'));
+  expect(
+    convertBot(edited, composer)
+      .files.map(({ text }) => text)
+      .join(),
+  ).toContain('"value": 2');
 });
