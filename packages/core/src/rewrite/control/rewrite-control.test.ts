@@ -48,6 +48,10 @@ describe.each(Object.keys(STYLES))('%s', (style) => {
     expect(await problemsOf(randomBot(7, ['asks', 'calls', 'recursion']), style)).toEqual([]);
   });
 
+  test('a handler takes the error of an action or a test, also in the middle of a question', async () => {
+    expect(await problemsOf(randomBot(1, ['tries', 'asks']), style)).toEqual([]);
+  });
+
   test('an intent whose condition fails falls to the message flow', async () => {
     const picky = flow(
       'Picky',
@@ -187,6 +191,11 @@ describe('turns', () => {
   test('a bot that is already in the style keeps its flows', () => {
     const bot = { ...botWith([assign(n, literal(1)), converse([])]), platform: 'target' };
     expect(rewriteFor(bot, 'turns').bot.flows).toEqual(bot.flows);
+  });
+
+  test('a reply that an error would lose is reported only if the bot can fail', () => {
+    expect(codes(botWith([say('a')]), 'turns')).not.toContain('reply-after-error');
+    expect(codes(botWith([say('a'), act()]), 'turns')).toContain('reply-after-error');
   });
 
   test('what nothing leads to is reported', () => {

@@ -2,6 +2,7 @@ import type { Rewrite } from '../../convert/context.ts';
 import type { Bot, Flow } from '../../model/bot.ts';
 import type { Statement } from '../../model/statement.ts';
 import { liftGreeting } from './greeting.ts';
+import { reportLostReply } from './lost-reply.ts';
 import { isOwnTurns } from './prepare/prepare-control.ts';
 import { lowerJumpsIntoFlows } from './shape/entering.ts';
 import { simplified } from './shape/simplified.ts';
@@ -52,6 +53,7 @@ function toSteps(bot: Bot, shop: Workshop): Bot {
 function reshape(original: Bot, shop: Workshop): Bot {
   const { bot, opening } = liftGreeting(original, shop);
   if (isOwnTurns(bot, shop)) return tidyTurns(withOpening(bot, opening, shop), shop);
+  reportLostReply(original, shop);
   if (shop.control.style === 'turns') return toTurns(bot, opening, shop);
   if (shop.control.style === 'stages') return toStages(bot, opening, shop);
   const linked = lowerJumpsIntoFlows(withOpening(bot, opening, shop), shop);

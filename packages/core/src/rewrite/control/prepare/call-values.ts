@@ -6,7 +6,19 @@ import type { Expression } from '../../../model/expression.ts';
 import type { CallFlow, Statement } from '../../../model/statement.ts';
 import { mapStatements } from '../../../model/walk-statement.ts';
 import { groupBy } from '../../../verify/collections.ts';
-import { clear, mapFlowStatements, mapFlows, neverEnds, set, when } from '../statements.ts';
+import {
+  bookkeeping,
+  clear,
+  goToStep,
+  hasKind,
+  IMPLIED,
+  mapFlowStatements,
+  mapFlows,
+  neverEnds,
+  set,
+  step,
+  when,
+} from '../statements.ts';
 import { remembered, UNKNOWN, type Workshop } from '../workshop.ts';
 import { atFreshStart, flowGraph, groupsOf, recursiveFlows, withPrologue } from './flow-graph.ts';
 
@@ -42,46 +54,36 @@ function pushAndPop(flow: Flow, owned: Variable[], shop: Workshop): { push: Stat
     { kind: 'list', of: { kind: 'record' } },
     `The variables of the runs of ${flow.name} that wait for a later one`,
   );
+  const { forms } = shop;
   const fields = owned.map(({ name }, index) => ({ name: `saved${index + 1}`, value: variable(name) }));
-  const restore = fields.map(({ name, value }) => set(value, member(topOf(stack, shop), name, 'optional')));
-  return { push: pushOnto(stack, { kind: 'record', fields }, shop), pop: [...restore, dropTop(stack, shop)] };
-}
-
-function lastIndex(stack: Expression, { forms }: Workshop): Expression {
-  return forms.add(builtIn('length', stack), literal(-1));
-}
-
-export function topOf(stack: Expression, shop: Workshop): Expression {
-  return shop.forms.member(stack, lastIndex(stack, shop));
-}
-
-export function dropTop(stack: Expression, shop: Workshop): Statement {
+  const last = forms.add(builtIn('length', stack), literal(-1));
+  const edit = { ...IMPLIED, kind: 'editList', target: stack } as const;
   return {
-    kind: 'editList',
-    target: stack,
-    operation: 'removeAt',
-    index: lastIndex(stack, shop),
-    implied: true,
+    push: [
+      when(forms.isAbsent(stack), [set(stack, { kind: 'list', items: [] })]),
+      { ...edit, operation: 'append', value: { kind: 'record', fields } },
+    ],
+    pop: [
+      ...fields.map(({ name, value }) => set(value, member(forms.member(stack, last), name, 'optional'))),
+      { ...edit, operation: 'removeAt', index: last },
+    ],
   };
-}
-
-export function pushOnto(stack: Expression, value: Expression, { forms }: Workshop): Statement[] {
-  return [
-    when(forms.isAbsent(stack), [set(stack, { kind: 'list', items: [] })]),
-    { kind: 'editList', target: stack, operation: 'append', value, implied: true },
-  ];
 }
 
 function reset({ name, initial }: Variable): Statement {
   return initial ? set(variable(name), initial) : clear(variable(name));
 }
 
-/** Puts statements wherever a flow's run ends, by a return, by a jump to another flow, or at its end. */
-function withEpilogue(body: Statement[], epilogue: Statement[]): Statement[] {
+/** Runs statements wherever a flow's run ends. Its returns share one copy of a long epilogue, at the flow's end. */
+function withEpilogue({ name, body }: Flow, epilogue: Statement[], shop: Workshop): Statement[] {
   if (epilogue.length === 0) return body;
-  const leaves = (node: Statement): boolean =>
-    node.kind === 'return' || (node.kind === 'goto' && node.flow !== undefined);
-  const marked = mapStatements(body, (node) => (leaves(node) ? [...epilogue, node] : node));
+  const exit =
+    epilogue.length > 1 && hasKind(body, 'return') ? step(shop.stepName(`${name}_end`)) : undefined;
+  const marked = mapStatements(body, (node) => {
+    if (node.kind === 'return') return exit ? goToStep(exit.name, bookkeeping(node)) : [...epilogue, node];
+    return node.kind === 'goto' && node.flow !== undefined ? [...epilogue, node] : node;
+  });
+  if (exit) return [...marked, exit, ...epilogue];
   return neverEnds(body) ? marked : [...marked, ...epilogue];
 }
 
@@ -143,7 +145,7 @@ export function lowerCallVariables(bot: Bot, shop: Workshop): Bot {
     const { push, pop } = recursive.has(flow.name)
       ? pushAndPop(flow, owned, shop)
       : { push: [], pop: forget(owned) };
-    return withPrologue(withEpilogue(flow.body, pop), [...push, ...owned.flatMap(makeFresh)]);
+    return withPrologue(withEpilogue(flow, pop, shop), [...push, ...owned.flatMap(makeFresh)]);
   });
 
   for (const link of shop.context.correspondence.variables)

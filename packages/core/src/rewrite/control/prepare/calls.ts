@@ -1,6 +1,6 @@
 /** Turns plain calls of flows into jumps, for a target that has no calls. Nothing is inlined, so nothing grows. */
 import type { Bot } from '../../../model/bot.ts';
-import { literal } from '../../../model/build.ts';
+import { builtIn, literal } from '../../../model/build.ts';
 import type { Expression } from '../../../model/expression.ts';
 import type { CallFlow, Statement } from '../../../model/statement.ts';
 import { mapBlocks, mapStatements } from '../../../model/walk-statement.ts';
@@ -19,7 +19,6 @@ import {
   step,
 } from '../statements.ts';
 import { remembered, TEXT, type Workshop } from '../workshop.ts';
-import { dropTop, pushOnto, topOf } from './call-values.ts';
 import {
   atFreshStart,
   cyclesOf,
@@ -35,6 +34,32 @@ import {
 interface Site {
   caller: string;
   step: string;
+}
+
+const SEPARATOR = '|';
+
+interface ReturnStack {
+  empty: Statement;
+  push(step: string): Statement;
+  /** Moves the latest step into `top`. */
+  pop: Statement[];
+  top: Expression;
+}
+
+/** The stack is a text, since every target can put a name in front of one. */
+function returnStack({ declare, forms }: Workshop): ReturnStack {
+  const stack = declare('return_stack', TEXT, 'The steps at which the waiting calls go on, the latest first');
+  const top = declare('returns_to', TEXT, 'The step that goes on now that a called flow is done');
+  const rest = builtIn('substring', stack, forms.add(builtIn('size', top), literal(1)));
+  return {
+    empty: setTo(stack, ''),
+    push: (name) => set(stack, forms.join([name + SEPARATOR, stack])),
+    pop: [
+      set(top, builtIn('substring', stack, literal(0), builtIn('indexOf', stack, literal(SEPARATOR)))),
+      set(stack, rest),
+    ],
+    top,
+  };
 }
 
 /** A call with nothing after it needs no way back. */
@@ -85,7 +110,7 @@ export function lowerCalls(original: Bot, shop: Workshop, kept: string | undefin
       const name = node.kind === 'step' && !node.implied ? node.name : within;
       if (node.kind !== 'callFlow') return mapBlocks(node, (inner) => mark(inner, caller, name));
       const wish = node.implied && within ? `${within}_again` : `after_${within ?? node.flow}`;
-      const [site, copy] = [{ caller, step: shop.stepName(wish) }, { ...node }];
+      const [site, copy] = [{ caller, step: shop.stepName(wish.replaceAll(SEPARATOR, '_')) }, { ...node }];
       remembered(sitesByCallee, node.flow, () => []).push(site);
       siteOf.set(copy, site);
       return copy;
@@ -95,57 +120,46 @@ export function lowerCalls(original: Bot, shop: Workshop, kept: string | undefin
   for (const [callee, sites] of sitesByCallee)
     for (const name of reachable([callee], gotos))
       for (const site of sites) remembered(waysBack, name, () => []).push(site);
-  const unsure = [...waysBack].filter(([name, sites]) => sites.length > 1 || fresh.has(name));
   const addresses = new Map<string, Expression>();
-  for (const [name] of unsure) {
-    const owner = membersOf(groupOf(name)).find((member) => callers(member).length > 0) ?? name;
-    remembered(addresses, groupOf(name), () =>
-      shop.declare(`${owner}_returns_to`, TEXT, `The step that goes on when ${owner} is done`),
-    );
-  }
-
+  // Only a call that can run beneath another of the same group needs a stack.
+  const stacked = new Set<string>();
   const beneath = new Map<string, Set<string>>();
-  /** The flows that can run while a call of the group waits to come back. Only their calls must save its address. */
-  const runsUnder = (group: string): Set<string> =>
-    remembered(beneath, group, () =>
-      reachable(
-        membersOf(group).filter((name) => callers(name).length > 0),
-        graph.next,
-      ),
-    );
+  for (const [callee, sites] of sitesByCallee) {
+    const group = groupOf(callee);
+    const called = (): string[] => membersOf(group).filter((name) => callers(name).length > 0);
+    const nests = ({ caller }: Site): boolean =>
+      cycles.get(group) === cycles.get(groupOf(caller)) &&
+      remembered(beneath, group, () => reachable(called(), graph.next)).has(caller);
+    if (sites.some(nests)) stacked.add(group);
+  }
+  for (const [name, sites] of waysBack) {
+    if (stacked.has(groupOf(name)) || (sites.length === 1 && !fresh.has(name))) continue;
+    remembered(addresses, groupOf(name), () => {
+      const owner = membersOf(groupOf(name)).find((member) => callers(member).length > 0) ?? name;
+      return shop.declare(`${owner}_returns_to`, TEXT, `The step that goes on when ${owner} is done`);
+    });
+  }
+  const stack = stacked.size > 0 ? returnStack(shop) : undefined;
+
   const jumpAndReturn = (node: CallFlow, site: Site): Statement[] => {
-    const [jump, label] = [jumpTo(node), step(site.step)];
-    const address = addresses.get(groupOf(node.flow));
-    if (!address) return [jump, label];
-    if (cycles.get(groupOf(node.flow)) !== cycles.get(groupOf(site.caller)))
-      return [setTo(address, site.step), jump, label];
-    if (!runsUnder(groupOf(node.flow)).has(site.caller))
-      return [setTo(address, site.step), jump, label, clear(address)];
-    const stack = shop.shared(
-      'return_stack',
-      { kind: 'list', of: TEXT },
-      'Where the calls that wait for others go on',
-    );
-    const saved = pushOnto(stack, { kind: 'coalesce', left: address, right: literal('') }, shop);
-    return [
-      ...saved,
-      setTo(address, site.step),
-      jump,
-      label,
-      set(address, topOf(stack, shop)),
-      dropTop(stack, shop),
-    ];
+    const group = groupOf(node.flow);
+    const [call, address] = [[jumpTo(node), step(site.step)], addresses.get(group)];
+    if (stack && stacked.has(group)) return [stack.push(site.step), ...call];
+    if (!address) return call;
+    const callerEndsThere = cycles.get(group) === cycles.get(groupOf(site.caller));
+    return [setTo(address, site.step), ...call, ...(callerEndsThere ? [clear(address)] : [])];
   };
   const goBack = (flow: string, sites: Site[]): Statement[] => {
     const back = ({ caller, step: name }: Site): Statement[] => [
       caller === flow ? goToStep(name) : { ...IMPLIED, kind: 'goto', flow: caller, step: name },
     ];
-    const address = addresses.get(groupOf(flow));
+    const own = stacked.has(groupOf(flow)) ? stack : undefined;
+    const address = own?.top ?? (addresses.get(groupOf(flow)) as Expression);
     const sure = fresh.has(flow) ? undefined : sites.at(-1);
     const tested = (sure ? sites.slice(0, -1) : sites).map((site) =>
-      branch(shop.forms.equals(address as Expression, literal(site.step)), back(site)),
+      branch(shop.forms.equals(address, literal(site.step)), back(site)),
     );
-    return choose(tested, sure && back(sure));
+    return [...(own?.pop ?? []), ...choose(tested, sure && back(sure))];
   };
   const lowered = mapFlows(marked, ({ name, body }) => {
     const sites = waysBack.get(name);
@@ -161,6 +175,6 @@ export function lowerCalls(original: Bot, shop: Workshop, kept: string | undefin
   });
   return atFreshStart(lowered, shop, ({ name }) => {
     const address = addresses.get(groupOf(name));
-    return address ? [clear(address)] : [];
+    return [...(address ? [clear(address)] : []), ...(stack ? [stack.empty] : [])];
   });
 }

@@ -1,10 +1,55 @@
-/** An error cannot be caught across a call of a flow or the model's turn, so a `try` has to stand inside those, not around them. */
+/** Moves a `try` to where the target can have it. */
+
 import { type Inference, inferTypes } from '../../../analysis/infer.ts';
 import type { Bot } from '../../../model/bot.ts';
+import { literal, not } from '../../../model/build.ts';
+import type { Expression } from '../../../model/expression.ts';
 import type { Statement } from '../../../model/statement.ts';
 import { mapBlocks, someStatement } from '../../../model/walk-statement.ts';
-import { hasKind, IMPLIED, mapFlowStatements, setTo } from '../statements.ts';
-import type { Workshop } from '../workshop.ts';
+import {
+  bookkeeping,
+  hasKind,
+  IMPLIED,
+  isCode,
+  mapFlowStatements,
+  mapFlows,
+  replaceGiven,
+  set,
+  setTo,
+  usesGiven,
+  when,
+} from '../statements.ts';
+import { BOOLEAN, remembered, TEXT, type Workshop } from '../workshop.ts';
+
+const ERROR: Expression = { kind: 'given', name: 'error' };
+const ERROR_FIELDS = ['message', 'cause', 'action'];
+
+interface ErrorVariables {
+  holderOf(key: string): Expression;
+  /** The statements, reading the error from variables. */
+  readBy(block: Statement[]): Statement[];
+  /** What a handler must run first, to fill the variables that were asked for. */
+  stores(): Statement[];
+}
+
+/** Keeps an error for logic that runs outside its handler. */
+export function errorVariables(shop: Workshop): ErrorVariables {
+  const holders = new Map<string, Expression>();
+  const holderOf = (key: string): Expression =>
+    remembered(holders, key, () => shop.declare(`error_${key}`, TEXT, `The error's ${key}`));
+  const whole = (): Expression => ({
+    kind: 'record',
+    fields: ERROR_FIELDS.map((name) => ({ name, value: holderOf(name) })),
+  });
+  return {
+    holderOf,
+    readBy: (block) =>
+      replaceGiven(block, 'error', (key) =>
+        key === undefined ? whole() : ERROR_FIELDS.includes(key) ? holderOf(key) : undefined,
+      ),
+    stores: () => [...holders].map(([key, holder]) => set(holder, shop.forms.member(ERROR, key))),
+  };
+}
 
 /** Works out under the handler which branch holds, if a test can fail. */
 function withTestsCaught(
@@ -18,7 +63,7 @@ function withTestsCaught(
   const deciding = tests.map((arm, index) => ({ ...arm, then: [setTo(taken, index + 1)] }));
   const branches = tests.map(({ then }, index) => ({
     ...IMPLIED,
-    when: shop.forms.equals(taken, { kind: 'literal', value: index + 1 }),
+    when: shop.forms.equals(taken, literal(index + 1)),
     then,
   }));
   return {
@@ -27,7 +72,7 @@ function withTestsCaught(
   };
 }
 
-/** Puts a handler that never comes back around each run of statements that one can stand around. */
+/** No error is caught across a call of a flow or the model's turn, so a handler that never comes back goes inside and beside those. */
 export function catchingWithin(
   block: Statement[],
   handler: Statement[],
@@ -76,4 +121,49 @@ export function dropTriesAroundCalls(bot: Bot, { context }: Workshop): Bot {
     });
     return node.body;
   });
+}
+
+function withTestsInCode(block: Statement[], inference: Inference, shop: Workshop): Statement[] {
+  return block.flatMap((node) => {
+    if (isCode(node)) return node;
+    const visit = (inner: Statement[]): Statement[] => withTestsInCode(inner, inference, shop);
+    if (node.kind === 'while' && inference.mayFail(node.condition.when)) {
+      const goesOn = shop.shared('goes_on', BOOLEAN, 'Whether a loop runs another round');
+      const test = [
+        set(goesOn, node.condition.when, bookkeeping(node.condition)),
+        when(not(goesOn), [{ ...IMPLIED, kind: 'break' }]),
+      ];
+      return {
+        ...node,
+        condition: { ...IMPLIED, when: literal(true) },
+        body: [...test, ...visit(node.body)],
+      };
+    }
+    const { deciding, rest } = withTestsCaught(node, inference, shop);
+    return [...(deciding ? [deciding] : []), mapBlocks(rest, visit)];
+  });
+}
+
+/** A step's handler covers neither its links nor the steps that the handler leads to, so tests and the error go through variables. */
+export function fitTriesToSteps(bot: Bot, shop: Workshop): Bot {
+  const spansSteps = (node: Statement): boolean => node.kind === 'try' && !isCode(node);
+  if (!bot.flows.some(({ body }) => someStatement(body, spansSteps))) return bot;
+  const inference = inferTypes(bot);
+  const tested = (block: Statement[]): Statement[] =>
+    block.map((node) =>
+      node.kind === 'try' && spansSteps(node)
+        ? { ...node, body: withTestsInCode(node.body, inference, shop), handler: tested(node.handler) }
+        : mapBlocks(node, tested),
+    );
+  return mapFlowStatements(
+    mapFlows(bot, ({ body }) => tested(body)),
+    (node) => {
+      if (node.kind !== 'try' || !spansSteps(node)) return node;
+      const cut = node.handler.findIndex((inner) => !isCode(inner));
+      if (cut < 0 || !usesGiven(node.handler.slice(cut), 'error')) return node;
+      const error = errorVariables(shop);
+      const reading = error.readBy(node.handler);
+      return { ...node, handler: [...error.stores(), ...reading] };
+    },
+  );
 }

@@ -1,45 +1,22 @@
 import { type Inference, inferTypes } from '../../../analysis/infer.ts';
 import type { Bot, FailurePolicy } from '../../../model/bot.ts';
 import { declare } from '../../../model/build.ts';
-import type { Expression } from '../../../model/expression.ts';
 import type { Statement } from '../../../model/statement.ts';
-import { mapStatements, someStatement } from '../../../model/walk-statement.ts';
-import {
-  botHasKind,
-  hasKind,
-  IMPLIED,
-  mapFlows,
-  newFlow,
-  replaceGiven,
-  set,
-  setTo,
-  when,
-} from '../statements.ts';
-import { BOOLEAN, remembered, TEXT, type Workshop } from '../workshop.ts';
-import { catchingWithin } from './catching.ts';
+import { someStatement } from '../../../model/walk-statement.ts';
+import type { ControlProfile } from '../control-profile.ts';
+import { hasKind, IMPLIED, mapFlowStatements, mapFlows, newFlow, setTo, when } from '../statements.ts';
+import { BOOLEAN, type Workshop } from '../workshop.ts';
+import { catchingWithin, errorVariables } from './catching.ts';
 import { flowGraph, reachable } from './flow-graph.ts';
 import { restarter } from './router.ts';
-
-const ERROR: Expression = { kind: 'given', name: 'error' };
-const ERROR_FIELDS = ['message', 'cause', 'action'];
 
 /** Wraps every flow in a handler that starts the failure flow, which reads the error from variables. */
 function catchEverywhere(bot: Bot, name: string, shop: Workshop): Bot {
   const target = bot.flows.find((flow) => flow.name === name);
   if (!target) return bot;
   const { forms } = shop;
-  const holders = new Map<string, Expression>();
-  const holderOf = (key: string): Expression =>
-    remembered(holders, key, () => shop.declare(`error_${key}`, TEXT, `The last error's ${key}`));
-  const reading = mapFlows(bot, ({ body }) =>
-    replaceGiven(body, 'error', (key) => {
-      if (key !== undefined) return ERROR_FIELDS.includes(key) ? holderOf(key) : undefined;
-      return {
-        kind: 'record',
-        fields: ERROR_FIELDS.map((field) => ({ name: field, value: holderOf(field) })),
-      };
-    }),
-  );
+  const error = errorVariables(shop);
+  const reading = mapFlows(bot, ({ body }) => error.readBy(body));
 
   // A second error in one turn is not caught. If the failure flow stands alone, it is enough not to wrap it.
   const graph = flowGraph(bot);
@@ -53,13 +30,10 @@ function catchEverywhere(bot: Bot, name: string, shop: Workshop): Bot {
   if (gate) {
     const description = 'Set for the rest of a turn in which the failure flow has started';
     const failing = shop.add(declare('failing', BOOLEAN, { description, lifetime: 'turn' }));
-    const again: Statement = { ...IMPLIED, kind: 'fail', message: holderOf('message') };
+    const again: Statement = { ...IMPLIED, kind: 'fail', message: error.holderOf('message') };
     gate.body = [when(forms.isPresent(failing), [again]), setTo(failing, true), ...start(target)];
   }
-  const handler = [
-    ...[...holders].map(([key, holder]) => set(holder, forms.member(ERROR, key))),
-    ...start(gate ?? target),
-  ];
+  const handler = [...error.stores(), ...start(gate ?? target)];
   let inferred: Inference | undefined;
   const inference = (): Inference => {
     inferred ??= inferTypes(reading);
@@ -71,67 +45,39 @@ function catchEverywhere(bot: Bot, name: string, shop: Workshop): Bot {
   return gate ? { ...wrapped, flows: [...wrapped.flows, gate] } : wrapped;
 }
 
-function report(
-  policy: FailurePolicy,
-  causes: [code: string, message: string, remedy: string][],
-  { context }: Workshop,
-): void {
-  for (const [code, message, remedy] of causes)
-    context.lose(context.source, {
-      status: 'approximate',
-      code,
-      message,
-      remedy,
-      patch: { kind: 'substitute', failure: policy },
-    });
+const isRecorded = (node: Statement): boolean => node.kind === 'try' && node.recorded === true;
+
+/** No target logs an error that a handler takes, so a bot that asks for that goes without any such log. */
+function losesLog({ flows, failure }: Bot, control: ControlProfile): boolean {
+  if (flows.some(({ body }) => someStatement(body, isRecorded))) return true;
+  return failure?.flow !== undefined && (!control.failureFlow || failure.unrecorded === true);
 }
 
-/** Brings the bot to the target's way with errors, and reports what differs. */
+/** The source's policy as the result keeps it. */
+export function keptPolicy({ context: { source }, control }: Workshop): FailurePolicy {
+  return { ...source.failure, ...(losesLog(source, control) && { unrecorded: true }) };
+}
+
+/** Brings the bot to the target's way with handled errors. */
 export function lowerFailure(bot: Bot, shop: Workshop): Bot {
   const { control, context } = shop;
-  const { title } = context;
-  const { flow, losesReply: lost = false } = bot.failure ?? {};
-  // What was appended to a reply is not relayed after an error.
-  const losesReply = control.losesReply === true || (shop.relayed && botHasKind(bot, 'say'));
-  const isRecorded = (node: Statement): boolean => node.kind === 'try' && node.recorded === true;
-  const catchesLogged = bot.flows.some(({ body }) => someStatement(body, isRecorded));
-  const lowersFlow =
-    flow !== undefined && (!control.failureFlow || catchesLogged || bot.failure?.unrecorded === true);
-  const unrecorded = lowersFlow || catchesLogged;
-
-  const causes: [string, string, string][] = [];
-  if (unrecorded && !bot.failure?.unrecorded) {
-    causes.push([
-      'handled-error-not-logged',
-      `An error that the bot handles is not logged on ${title}. The handler still runs.`,
-      'Add logging to the handler if you monitor these errors.',
-    ]);
+  const unlogged = losesLog(bot, control);
+  if (unlogged && !bot.failure?.unrecorded) {
+    context.lose(context.source, {
+      status: 'approximate',
+      code: 'handled-error-not-logged',
+      message: `An error that the bot handles is not logged on ${context.title}. The handler still runs.`,
+      remedy: 'Add logging to the handler if you monitor these errors.',
+      patch: { kind: 'substitute', failure: keptPolicy(shop) },
+    });
   }
-  if (lost !== losesReply && botHasKind(bot, 'say', 'converse')) {
-    causes.push([
-      'reply-after-error',
-      `After an error that nothing handles, what the turn had said so far ${losesReply ? 'may not reach' : 'still reaches'} the user on ${title}.`,
-      'Handle the error in the source if that matters.',
-    ]);
-  }
-  const { flow: sourceFlow } = context.source.failure ?? {};
-  report(
-    {
-      ...(sourceFlow !== undefined && { flow: sourceFlow }),
-      losesReply,
-      unrecorded: unrecorded || bot.failure?.unrecorded === true,
-    },
-    causes,
-    shop,
-  );
-
-  const plain = mapFlows(bot, ({ body }) =>
-    mapStatements(body, (node) => (isRecorded(node) ? { ...node, recorded: false } : node)),
-  );
-  const { failure: _, ...caught } = lowersFlow ? catchEverywhere(plain, flow, shop) : plain;
+  const plain = mapFlowStatements(bot, (node) => (isRecorded(node) ? { ...node, recorded: false } : node));
+  const flow = bot.failure?.flow;
+  const { failure: _, ...caught } =
+    flow !== undefined && unlogged ? catchEverywhere(plain, flow, shop) : plain;
   const failure: FailurePolicy = {
-    ...(flow !== undefined && !lowersFlow && { flow }),
-    ...(control.losesReply && { losesReply }),
+    ...(flow !== undefined && !unlogged && { flow }),
+    ...(control.losesReply && { losesReply: true }),
   };
   return Object.keys(failure).length > 0 ? { ...caught, failure } : caught;
 }

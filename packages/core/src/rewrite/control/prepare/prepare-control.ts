@@ -19,7 +19,7 @@ import { unscopeActions } from './actions.ts';
 import { lowerAsks } from './asks.ts';
 import { lowerCallVariables, lowerResults } from './call-values.ts';
 import { lowerCalls } from './calls.ts';
-import { dropTriesAroundCalls } from './catching.ts';
+import { dropTriesAroundCalls, fitTriesToSteps } from './catching.ts';
 import { lowerConverses } from './converses.ts';
 import { lowerEndings } from './endings.ts';
 import { lowerFailure } from './failure.ts';
@@ -101,6 +101,7 @@ function passesFor(bot: Bot, shop: Workshop): Pass[] {
     cutsUp && splitCalls,
     (current) => lowerLoops(current, shop, cutsUp),
     (current) => lowerAsks(current, shop, router),
+    control.style === 'steps' && context.profile.compute.catches === 'anything' && fitTriesToSteps,
     cutsUp && promoteLocals,
     (current) => gatherMessages(current, shop, router),
     (current) => mergeTriggers(current, shop, 'greeting'),

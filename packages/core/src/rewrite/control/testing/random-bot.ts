@@ -27,6 +27,7 @@ export const FEATURES = [
   'greeting',
   'failure',
   'ends',
+  'tries',
 ] as const;
 export type Feature = (typeof FEATURES)[number];
 
@@ -67,7 +68,7 @@ const below = (left: Expression, limit: number): Expression => ({
 const test = (dice: Dice): Expression => below(counter(dice), 1 + dice.roll(4));
 const text = (dice: Dice, value: Expression = counter(dice)): Expression =>
   template([`T${dice.next()} `, value], BLANK_PRINT);
-const given = (name: 'result' | 'arguments', key: string): Expression =>
+const given = (name: 'result' | 'arguments' | 'error', key: string): Expression =>
   member({ kind: 'given', name }, key, 'optional');
 
 function ask(dice: Dice, place: Place): Ask {
@@ -145,6 +146,22 @@ function call(dice: Dice, more: Statement[] = []): Statement {
   };
 }
 
+/** An action and a test that can fail, under a handler that may read the error. */
+function attempt(dice: Dice, place: Place): Statement {
+  const doubtful: Statement = {
+    kind: 'if',
+    branches: [{ when: below(variable('maybe'), 2), then: block(dice, place) }],
+  };
+  const body = [
+    pick(dice, [call(dice), doubtful, assign(variable('maybe'), counter(dice))]),
+    ...block(dice, place),
+  ];
+  const blame: Statement[] = dice.roll(2)
+    ? [{ kind: 'say', text: text(dice, given('error', 'action')) }]
+    : [];
+  return { kind: 'try', body, handler: [...block(dice, place), ...blame] };
+}
+
 function leave(dice: Dice, { flow, ahead, inLoop }: Place): Statement {
   const ways: Statement[] = [{ kind: 'return' }];
   if (inLoop) ways.push({ kind: 'break' }, { kind: 'continue' });
@@ -173,6 +190,7 @@ function statement(dice: Dice, outer: Place): Statement {
         })),
         ...(dice.roll(2) === 0 && { otherwise: block(dice, place) }),
       })),
+    !deep && dice.has('tries') && (() => attempt(dice, place)),
     !deep && dice.has('asks') && (() => ask(dice, place)),
     !deep && dice.has('converses') && !place.inTool && (() => converse(dice, place)),
     !deep &&
@@ -253,6 +271,7 @@ export function randomBot(seed: number, features?: Feature[]): Bot {
     variables: [
       ...['a', 'b', 'c'].map((name) => declare(name, NUMBER, { initial })),
       declare('word', { kind: 'text' }),
+      declare('maybe', NUMBER),
       ...(dice.has('recursion')
         ? [declare('message', { kind: 'text' }, { role: 'lastMessage', builtIn: true, writers: [] })]
         : []),

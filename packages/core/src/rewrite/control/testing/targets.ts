@@ -75,7 +75,7 @@ function targetOf(control: ControlProfile): Adapter {
               },
         privacy: [],
       },
-      compute: ECMASCRIPT_COMPUTE,
+      compute: { ...ECMASCRIPT_COMPUTE, catches: control.failureFlow ? 'anything' : 'code' },
       text: { embeds: 'expression', relayed: !control.ask },
       control,
     },

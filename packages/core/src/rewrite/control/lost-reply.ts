@@ -1,0 +1,48 @@
+import { inferTypes } from '../../analysis/infer.ts';
+import type { Bot } from '../../model/bot.ts';
+import type { Node } from '../../model/node.ts';
+import type { Statement } from '../../model/statement.ts';
+import { someExpression } from '../../model/walk-expression.ts';
+import { visitBotExpressions } from '../../model/walk-statement.ts';
+import { keptPolicy } from './prepare/failure.ts';
+import { blocksOf, botHasKind } from './statements.ts';
+import type { Workshop } from './workshop.ts';
+
+/** The first statement of the source whose error no handler takes. */
+function firstUnhandled(source: Bot): Node | undefined {
+  const inference = inferTypes(source);
+  const within = (block: Statement[]): Statement | undefined => {
+    const node = block.find((each) => inference.mayFail(each));
+    return node && (within(node.kind === 'try' ? node.handler : blocksOf(node).flat()) ?? node);
+  };
+  return within(source.flows.flatMap(({ body }) => body));
+}
+
+function firstManual(bot: Bot): Node | undefined {
+  let found: Node | undefined;
+  visitBotExpressions(bot, (root, _, owner) => {
+    if (!found && someExpression(root, ({ kind }) => kind === 'unsupported')) found = owner;
+  });
+  return found;
+}
+
+/** Reports that source and target differ in what reaches the user after an unhandled error, if the bot can have one. */
+export function reportLostReply(bot: Bot, shop: Workshop): void {
+  const { context, control } = shop;
+  // What was appended to a reply is not relayed after an error.
+  const losesReply = control.losesReply === true || (shop.relayed && botHasKind(bot, 'say'));
+  if (losesReply === (context.source.failure?.losesReply ?? false) || !botHasKind(bot, 'say', 'converse'))
+    return;
+  const cause = firstUnhandled(context.source) ?? firstManual(bot);
+  if (!cause) return;
+  context.lose(
+    { at: cause.at },
+    {
+      status: 'approximate',
+      code: 'reply-after-error',
+      message: `If an error that nothing handles ends a turn, here or elsewhere, what the turn had said so far ${losesReply ? 'may not reach' : 'still reaches'} the user on ${context.title}.`,
+      remedy: 'Handle the error in the source if that matters.',
+      patch: { kind: 'substitute', failure: { ...keptPolicy(shop), losesReply } },
+    },
+  );
+}
