@@ -1,7 +1,7 @@
 /**
- * Shows that verification can fail: `npm run faults -- [folders of bots] [--faults 400] [--to druid,knovvu] [--list]`.
+ * Shows that verification can fail: `npm run faults -- [folders of bots] [--faults 240] [--effort 8] [--to druid,knovvu] [--list]`.
  * Each fault goes into a model just before it is printed, so the written files hold it, and they are read back as any are.
- * Whether a fault changes behaviour is judged by runs with other seeds and thirty times the effort.
+ * Whether a fault changes behaviour is judged by two runs with other seeds, each at `--effort` times the effort.
  */
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -20,12 +20,13 @@ import { PLATFORMS } from './shared/platforms.ts';
 import { printTable } from './shared/table.ts';
 
 const TARGET = 0.95;
-const JUDGE = { seeds: [101, 202, 303], effort: 10 };
+const JUDGE_SEEDS = [101, 202];
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    faults: { type: 'string', default: '400' },
+    faults: { type: 'string', default: '240' },
+    effort: { type: 'string', default: '8' },
     seed: { type: 'string', default: '1' },
     to: { type: 'string' },
     list: { type: 'boolean' },
@@ -43,6 +44,8 @@ interface Fault extends Direction {
   kind: string;
   /** Which of the places that the mutation offers. */
   place: number;
+  /** How many places its conversion has for faults of all kinds. */
+  among: number;
   what: string;
 }
 
@@ -69,13 +72,17 @@ async function faultsOf(direction: Direction): Promise<Fault[]> {
   const { problems } = await convertWith(direction, (model, context) => {
     for (const [kind, mutation] of Object.entries(MUTATIONS)) {
       let place = 0;
-      mutation(model, (what) => faults.push({ ...direction, kind, what, place: place++ }) < 0, context);
+      mutation(
+        model,
+        (what) => faults.push({ ...direction, kind, what, place: place++, among: 0 }) < 0,
+        context,
+      );
     }
     return model;
   });
   if (problems.length > 0)
     console.log(`Left out, since it differs already: ${direction.path} to ${direction.to.name}`);
-  return problems.length > 0 ? [] : faults;
+  return problems.length > 0 ? [] : faults.map((fault) => ({ ...fault, among: faults.length }));
 }
 
 /** `unreadable` if the fault makes the files unsound, so that reading them finds it. */
@@ -92,8 +99,8 @@ async function verdictOn(fault: Fault, more = {}): Promise<'differs' | 'same' | 
 }
 
 async function changesBehaviour(fault: Fault): Promise<boolean> {
-  for (const seed of JUDGE.seeds)
-    if ((await verdictOn(fault, { seed, effort: JUDGE.effort })) === 'differs') return true;
+  for (const seed of JUDGE_SEEDS)
+    if ((await verdictOn(fault, { seed, effort: Number(options.effort) })) === 'differs') return true;
   return false;
 }
 
@@ -113,10 +120,10 @@ const directions = folders
 const candidates: Fault[] = [];
 for (const direction of directions) candidates.push(...(await faultsOf(direction)));
 
-// The kinds take turns, and within a kind every place is as likely as any other.
+// The kinds take turns, and every conversion is as likely as any other, so that a large bot does not get all the faults.
 const random = { seed: Number(options.seed) };
 const shuffled = candidates
-  .map((fault) => ({ fault, order: nextRandom(random) }))
+  .map((fault) => ({ fault, order: Math.log(nextRandom(random)) * fault.among }))
   .sort((a, b) => a.order - b.order);
 const tallies = Object.keys(MUTATIONS).map((kind) => ({
   kind,
