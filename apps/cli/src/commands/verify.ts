@@ -88,6 +88,15 @@ async function verifyOne(
   if (!bot || hasErrors(faults)) return { findings: [], elsewhere, quoted, exit: 2 };
 
   const manifest = result.converted?.manifest;
+  if (
+    manifest &&
+    manifest.source.name !== source.bot.name &&
+    basename(manifest.source.path) !== basename(source.path)
+  ) {
+    throw new UsageError(
+      `${join(result.root, result.converted?.folder ?? '')} was converted from ${manifest.source.name} (${manifest.source.path}), not from ${source.bot.name}.`,
+    );
+  }
   const verification = await verifyBots(
     {
       source: source.bot,

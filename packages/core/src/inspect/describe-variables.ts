@@ -1,4 +1,6 @@
 import { usesOf } from '../analysis/access.ts';
+import { typeOfShape } from '../analysis/declared-types.ts';
+import { inferTypes } from '../analysis/infer.ts';
 import type { Bot, Lifetime, Role, Variable, Writer } from '../model/bot.ts';
 import { addTo } from '../model/maps.ts';
 import type { Field, Position, Type, TypeKind } from '../model/node.ts';
@@ -9,6 +11,7 @@ export type Mention = Partial<Position> & { in: string };
 export interface VariableFacts extends Partial<Position> {
   /** A field of a record has a dotted name. */
   name: string;
+  /** Inferred from use where the platform declares none. */
   type: TypeKind;
   builtIn: boolean;
   /** The type of a list's elements, or a record's. */
@@ -79,7 +82,11 @@ export function describeVariables(bot: Bot): VariableFacts[] {
       addTo(rows, variable, facts);
       return facts;
     };
-    const whole = row(variable.name, variable);
+    const declared = variable.type.kind !== 'unknown';
+    const whole = row(
+      variable.name,
+      declared ? variable : { ...variable, type: typeOfShape(inferTypes(bot).variable(variable.name)) },
+    );
     for (const field of records.get(variable.type.record ?? '')?.values() ?? [])
       row(`${variable.name}.${field.name}`, field);
     for (const kind of ['writes', 'reads'] as const) {
