@@ -202,6 +202,7 @@ export function writePlace(walk: Walk, place: Expression, value: Shape, by: Expr
     const before = storedIn(walk, place.object);
     const creates = (place.rule === 'optional' || place.rule === 'caseless') && mayBe(before, Kind.absent);
     if (mayBe(before, ~(Kind.record | (creates ? Kind.absent : 0)))) raise(walk, by);
+    if (creates) walk.creating.add(place);
     const name = fixedKey(place);
     const byIndex = name === undefined || /^\d+$/.test(name);
     let record = withKinds(before, before.kinds & Kind.record);

@@ -1,35 +1,13 @@
 import { variable } from '../model/build.ts';
 import type { Expression } from '../model/expression.ts';
-import type { Type } from '../model/node.ts';
-import type {
-  Ask,
-  CallAction,
-  Converse,
-  Each,
-  EditList,
-  If,
-  Statement,
-  Try,
-  While,
-} from '../model/statement.ts';
+import type { Each, EditList, If, Statement, Try, While } from '../model/statement.ts';
 import { someExpression } from '../model/walk-expression.ts';
 import { someStatement } from '../model/walk-statement.ts';
-import { recognitionOf } from '../runtime/compile-ask.ts';
-import { callFunction, infer, returnKey, split } from './infer-expression.ts';
-import { assignPlace, coercesAt, convertedShape, declaredTypeOf, held, writePlace } from './infer-places.ts';
-import {
-  ANY,
-  elementOf,
-  fieldOf,
-  isOnly,
-  joinShapes,
-  Kind,
-  mayBe,
-  present,
-  type Shape,
-  swapKind,
-  UNSET,
-} from './shape.ts';
+import { split } from './infer-condition.ts';
+import { infer, returnKey } from './infer-expression.ts';
+import { inferAsk, inferCall, inferConverse } from './infer-outside.ts';
+import { assignPlace, coercesAt, convertedShape, declaredTypeOf, writePlace } from './infer-places.ts';
+import { ANY, elementOf, isOnly, joinShapes, Kind, mayBe, type Shape, UNSET } from './shape.ts';
 import {
   copyFacts,
   deadFacts,
@@ -53,7 +31,7 @@ import {
 
 export const INSTRUCTIONS = '\0instructions';
 const RETURNED_BY_FLOWS = returnKey('');
-const TEXT: Shape = { kinds: Kind.text };
+export const TEXT: Shape = { kinds: Kind.text };
 const ERROR: Shape = {
   kinds: Kind.record,
   fields: new Map([
@@ -71,7 +49,7 @@ export function receiveMessage(walk: Walk): void {
   for (const name of walk.lastMessages) learn(walk, name, TEXT);
 }
 
-function withoutLocals(facts: Facts, walk: Walk): Facts {
+export function withoutLocals(facts: Facts, walk: Walk): Facts {
   const copy = copyFacts(facts);
   forget(copy, (key) => isLocalKey(key) || walk.shortLived.has(key));
   return copy;
@@ -86,7 +64,7 @@ export function leave(walk: Walk, value: Shape): void {
   walk.facts = deadFacts();
 }
 
-function withGiven(walk: Walk, name: string, shape: Shape, visit: () => void): void {
+export function withGiven(walk: Walk, name: string, shape: Shape, visit: () => void): void {
   const key = givenKey(walk.container, name);
   const outer = walk.facts.known.get(key);
   learn(walk, key, shape);
@@ -94,7 +72,7 @@ function withGiven(walk: Walk, name: string, shape: Shape, visit: () => void): v
   visit();
   walk.givens.get(key)?.pop();
   if (outer) learn(walk, key, outer);
-  else walk.facts.known.delete(key);
+  else forget(walk.facts, (each) => each === key);
 }
 
 function walkKeys(walk: Walk, place: Expression): void {
@@ -106,7 +84,7 @@ function walkKeys(walk: Walk, place: Expression): void {
 
 const isUnsupported = (node: Expression): boolean => node.kind === 'unsupported';
 
-function assign(walk: Walk, place: Expression, value: Shape, by: Statement): void {
+export function assign(walk: Walk, place: Expression, value: Shape, by: Statement): void {
   walkKeys(walk, place);
   // Someone will fill in what is unsupported, and the code below has to be right for that value.
   const unfinished = by.kind === 'set' && value.kinds === 0 && someExpression(by.value, isUnsupported);
@@ -163,109 +141,6 @@ function inferLoop(walk: Walk, node: While | Each): void {
   reach(walk, node, walk.facts);
   walk.loop = outer;
   walk.facts = exit;
-}
-
-/** Every declared field is there, and null if it was not given. */
-function incoming(shape: Shape): Shape {
-  const fields = [...(shape.fields ?? [])].map(
-    ([name, field]) => [name, swapKind(field, Kind.unset, Kind.null)] as const,
-  );
-  return { kinds: Kind.record, fields: new Map(fields), rest: ANY };
-}
-
-function inferCall(walk: Walk, node: CallAction): void {
-  const inputs = new Map(node.inputs.map(({ name, value }) => [name, infer(walk, value)]));
-  const action = walk.actions.get(`${walk.container}\n${node.action}`) ?? walk.actions.get(node.action);
-  let result = action?.outputs.length ? incoming(walk.types.fieldsShape(action.outputs)) : ANY;
-  if (action?.function === undefined) {
-    if (!walk.cannotFail?.(node)) raise(walk, node);
-  } else {
-    const args = action.inputs.map(({ name }) => swapKind(inputs.get(name) ?? UNSET, Kind.unset, Kind.null));
-    const returned = callFunction(walk, action.function, args);
-    const fields = action.outputs.map(
-      ({ name, type }) => [name, convertedShape(walk, fieldOf(returned, name), type).shape] as const,
-    );
-    result = incoming({ kinds: Kind.record, fields: new Map(fields) });
-  }
-  withGiven(walk, 'result', result, () => inferBlock(walk, node.then));
-}
-
-function inferAsk(walk: Walk, node: Ask): void {
-  const text = (value: Expression | undefined): unknown => value && infer(walk, value);
-  text(node.question);
-  passThrough(walk, node);
-  receiveMessage(walk);
-  inferBlock(walk, node.onMessage ?? []);
-  if (node.switchesIntent) reach(walk, IDLE, walk.facts);
-  let answer = TEXT;
-  withGiven(walk, 'answer', TEXT, () => {
-    if (node.recognize || node.expects !== 'choice') text(node.choices);
-    answer = infer(walk, recognitionOf(node));
-  });
-  const rejected = copyFacts(walk.facts);
-  rejected.dead ||= !mayBe(answer, Kind.absent) && !node.valid;
-  const { valid } = node;
-  if (valid) {
-    withGiven(walk, 'answer', present(answer), () => {
-      walk.facts = split(walk, valid.when)[0];
-    });
-  }
-  if (node.target) assign(walk, node.target, present(answer), node);
-  const accepted = walk.facts;
-  const exhausted = copyFacts(rejected);
-  follow(walk, rejected, () => {
-    withGiven(walk, 'answer', joinShapes(TEXT, present(answer)), () => [node.retry, node.invalid].map(text));
-    if (!node.retry) text(node.question);
-    reach(walk, node, walk.facts);
-  });
-  exhausted.dead ||= node.attempts === undefined;
-  mergeFacts(accepted, inferFrom(walk, exhausted, node.exhausted ?? []));
-  walk.facts = accepted;
-}
-
-/** The language model may store a value of the variable's type, or clear it, or leave it. */
-function storeFromModel(walk: Walk, name: string, asked?: Type): void {
-  const declared = walk.variables.get(name);
-  if (declared)
-    store(
-      walk,
-      name,
-      joinShapes(
-        held(walk, name),
-        swapKind(
-          walk.types.shape(declared.type.kind === 'unknown' ? (asked ?? declared.type) : declared.type),
-          Kind.null,
-          Kind.unset,
-        ),
-      ),
-    );
-}
-
-function inferConverse(walk: Walk, node: Converse): void {
-  passThrough(walk, node);
-  if (node.instructions) inferBlock(walk, node.instructions);
-  else if (walk.bot.instructions) {
-    reach(walk, INSTRUCTIONS, withoutLocals(walk.facts, walk));
-    forget(walk.facts, (key) => walk.writtenByInstructions.has(key));
-  }
-  inferBlock(walk, node.prepare);
-  const ready = walk.facts;
-  const again = (facts: Facts, visit: () => void): void => reach(walk, node, follow(walk, facts, visit));
-  for (const tool of node.tools) {
-    walk.facts = copyFacts(ready);
-    again(tool.guard ? split(walk, tool.guard.when)[0] : walk.facts, () => {
-      if (tool.description) infer(walk, tool.description);
-      for (const name of node.updates ?? []) storeFromModel(walk, name);
-      for (const { into, type } of tool.parameters) if (into !== undefined) storeFromModel(walk, into, type);
-      const given = incoming(walk.types.fieldsShape(tool.parameters));
-      withGiven(walk, 'arguments', given, () => inferBlock(walk, tool.body));
-    });
-  }
-  again(copyFacts(ready), () => {
-    for (const name of node.updates ?? []) storeFromModel(walk, name);
-    if (node.stays) receiveMessage(walk);
-  });
-  walk.facts = node.stays ? deadFacts() : ready;
 }
 
 function inferTry(walk: Walk, node: Try): void {
@@ -365,6 +240,6 @@ export function inferBlock(walk: Walk, block: Statement[]): void {
   }
 }
 
-function inferFrom(walk: Walk, facts: Facts, block: Statement[]): Facts {
+export function inferFrom(walk: Walk, facts: Facts, block: Statement[]): Facts {
   return follow(walk, facts, () => inferBlock(walk, block));
 }

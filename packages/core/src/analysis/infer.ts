@@ -5,7 +5,8 @@ import type { CallAction, Statement } from '../model/statement.ts';
 import { accessOf } from './access.ts';
 import { type DeclaredTypes, declaredTypes } from './declared-types.ts';
 import { flowEffects } from './flow-effects.ts';
-import { functionKey, infer, returnKey, split } from './infer-expression.ts';
+import { split } from './infer-condition.ts';
+import { functionKey, infer, returnKey } from './infer-expression.ts';
 import { coercesAt, declaredTypeOf, failureKey, memberShape, sourceKey } from './infer-places.ts';
 import { INSTRUCTIONS, inferBlock, leave, receiveMessage } from './infer-statement.ts';
 import { ANY, joinShapes, Kind, NEVER, present, type Shape, UNSET, withKinds } from './shape.ts';
@@ -41,6 +42,8 @@ export interface Inference {
   failsItself(node: Expression | Statement): boolean;
   /** False only if no run gets there. */
   reached(statement: Statement): boolean;
+  /** Whether storing in the member may have to create the record around it. */
+  mayCreate(place: Expression): boolean;
   /** The type that a place converts its values to, if it does. */
   coercion(place: Expression): Type | undefined;
   declaredType(place: Expression): Type | undefined;
@@ -58,6 +61,7 @@ const noFindings = (): Findings => ({
   failing: new Set(),
   failingItself: new Set(),
   reached: new Set(),
+  creating: new Set(),
 });
 
 /** What a variable can hold without any statement having stored it. */
@@ -167,7 +171,8 @@ function settle(walk: Walk): Findings[] {
 }
 
 function merged([all = noFindings(), ...others]: Findings[]): Findings {
-  for (const { shapes, failing, failingItself, reached } of others) {
+  for (const { shapes, failing, failingItself, reached, creating } of others) {
+    for (const node of creating) all.creating.add(node);
     for (const [node, shape] of shapes)
       all.shapes.set(node, joinShapes(all.shapes.get(node) ?? NEVER, shape));
     for (const node of failing) all.failing.add(node);
@@ -213,7 +218,10 @@ function walkBot(bot: Bot, cannotFail: Walk['cannotFail']): Result {
 
 type Result = Findings & Pick<Walk, 'ranges'>;
 
-function inferenceOf({ shapes, failing, failingItself, reached, ranges }: Result, bot: Bot): Inference {
+function inferenceOf(
+  { shapes, failing, failingItself, reached, creating, ranges }: Result,
+  bot: Bot,
+): Inference {
   const types = declaredTypes(bot.records);
   const variables = new Map(bot.variables.map((node) => [node.name, node]));
   const stored = (place: Expression): Shape => {
@@ -229,6 +237,7 @@ function inferenceOf({ shapes, failing, failingItself, reached, ranges }: Result
     returned: (name) => ranges.get(returnKey(functionKey(name))) ?? NEVER,
     mayFail: (node) => failing.has(node),
     failsItself: (node) => failingItself.has(node),
+    mayCreate: (place) => creating.has(place),
     reached: (statement) => reached.has(statement),
     coercion: (place) =>
       coercesAt({ variables }, place) ? declaredTypeOf({ variables, types }, place) : undefined,

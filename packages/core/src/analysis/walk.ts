@@ -10,10 +10,12 @@ import type { DeclaredTypes } from './declared-types.ts';
 import type { FlowEffects } from './flow-effects.ts';
 import { joinShapes, Kind, limitDepth, NEVER, type Shape } from './shape.ts';
 
-const MAX_FACTS = 80;
+const MAX_FACTS = 60;
 
 export interface Facts {
   known: Map<string, Shape>;
+  /** Other facts have the same map, so it is copied before it changes. */
+  shared?: boolean;
   /** No run gets here. */
   dead: boolean;
 }
@@ -25,6 +27,8 @@ export interface Findings {
   /** Those that can fail although all that they hold succeeds. */
   failingItself: Set<Expression | Statement>;
   reached: Set<Statement>;
+  /** The places whose record may have to be created. */
+  creating: Set<Expression>;
 }
 
 export interface Walk extends Findings {
@@ -70,7 +74,17 @@ const PASSES_FOR_RANGES = 60;
 
 export const noFacts = (): Facts => ({ known: new Map(), dead: false });
 export const deadFacts = (): Facts => ({ known: new Map(), dead: true });
-export const copyFacts = ({ known, dead }: Facts): Facts => ({ known: new Map(known), dead });
+
+export function copyFacts(facts: Facts): Facts {
+  facts.shared = true;
+  return { known: facts.known, shared: true, dead: facts.dead };
+}
+
+function owned(facts: Facts): Map<string, Shape> {
+  if (facts.shared) facts.known = new Map(facts.known);
+  facts.shared = false;
+  return facts.known;
+}
 
 /** A key that no variable's name can equal. */
 export const localKey = (container: string, name: string): string => `\0${container}\0${name}`;
@@ -82,24 +96,24 @@ export const isLocalKey = (key: string): boolean => key.startsWith('\0');
 export function mergeFacts(into: Facts, other: Facts): boolean {
   if (other.dead) return false;
   if (into.dead) {
-    into.known = new Map(other.known);
-    into.dead = false;
+    Object.assign(into, copyFacts(other));
     return true;
   }
+  if (into.known === other.known) return false;
   let changed = false;
   for (const [key, shape] of into.known) {
     const theirs = other.known.get(key);
     const joined = theirs && joinShapes(shape, theirs);
     if (joined === shape) continue;
     changed = true;
-    if (joined) into.known.set(key, joined);
-    else into.known.delete(key);
+    if (joined) owned(into).set(key, joined);
+    else owned(into).delete(key);
   }
   return changed;
 }
 
 export function forget(facts: Facts, stale: (key: string) => boolean): void {
-  for (const key of facts.known.keys()) if (stale(key)) facts.known.delete(key);
+  for (const key of facts.known.keys()) if (stale(key)) owned(facts).delete(key);
 }
 
 function consult(walk: Walk, key: unknown): void {
@@ -128,7 +142,7 @@ export function widenRange(walk: Walk, key: string, shape: Shape): void {
 }
 
 export function learn(walk: Walk, key: string, shape: Shape): void {
-  const { known } = walk.facts;
+  const known = owned(walk.facts);
   known.delete(key);
   known.set(key, shape);
   if (known.size > MAX_FACTS) known.delete(known.keys().next().value as string);
@@ -149,7 +163,7 @@ export function reach(walk: Walk, entry: unknown, facts: Facts): void {
     walk.entries.set(entry, known);
   }
   if (!mergeFacts(known, facts)) return;
-  if (walk.pass > PASSES_FOR_FACTS) known.known.clear();
+  if (walk.pass > PASSES_FOR_FACTS) known.known = new Map();
   wake(walk, entry);
 }
 

@@ -8,7 +8,7 @@ import type { If, Statement, While } from '../model/statement.ts';
 import { mapOperands, someExpression, withChanges } from '../model/walk-expression.ts';
 import { mapOwnExpressions, type Use } from '../model/walk-statement.ts';
 import { copyOf, type Draft, introduce, serving, when } from './draft.ts';
-import { negated, subjectOf } from './expressions.ts';
+import { negated, operandsOf, subjectOf } from './expressions.ts';
 
 /** Gives what takes an expression's place, and adds to `before` what has to run first. */
 export type Extractor = (expression: Expression, before: Statement[], use: Use, owner: Node) => Expression;
@@ -108,7 +108,7 @@ export function linearizer(bot: Bot, draft: Draft, expansion: Expansion): Extrac
     return result;
   }
 
-  /** An operand that was read first is saved if a later one changes what it read. */
+  /** An operand is saved if a later one changes what it read, or has effects that its failure must prevent. */
   function inOrder(node: Expression, before: Statement[], owner: Node): Expression {
     const blocks: Statement[][] = [];
     const done = mapOperands(node, (operand) => {
@@ -124,8 +124,9 @@ export function linearizer(bot: Bot, draft: Draft, expansion: Expansion): Extrac
       before.push(...(blocks[position] ?? []));
       if (position >= last) return operand;
       const later = writes.slice(position + 1, last + 1);
-      if (![...accessOf(operand, bot).reads].some((name) => later.some((set) => set.has(name))))
-        return operand;
+      const isChanged = [...accessOf(operand, bot).reads].some((name) => later.some((set) => set.has(name)));
+      const mayFailFirst = operandsOf(operand).length > 0 && later.some((set) => set.size > 0);
+      if (!isChanged && !mayFailFirst) return operand;
       const saved = introduce(draft, `${subjectOf(operand)}_before`);
       before.push(assign(copyOf(saved), operand, serving(owner)));
       return saved;

@@ -42,6 +42,7 @@ export const lowerHelpers: Rewrite = (bot, context) =>
     closeFunctions,
     guardsAsStatements,
     promoteLocals,
+    withoutClears,
     plainExpressions,
     leaveToPerson,
     fitTypes,

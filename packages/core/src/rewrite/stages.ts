@@ -2,16 +2,19 @@ import type { Rewrite, Stage } from '../convert/context.ts';
 import { skipEmptyStores } from './coercions/simplify.ts';
 import { prepareControl, rewriteControl } from './control/rewrite-control.ts';
 import { widenTypes } from './helpers/types.ts';
+import { lowerComputed } from './lifetimes/computed.ts';
+import { lowerFallbacks } from './lifetimes/fallbacks.ts';
+import { lowerBindings, lowerRequired } from './lifetimes/host.ts';
 import { takeHostValuesAsText } from './lifetimes/host-text.ts';
 import { lowerComputedInitials, lowerInitials } from './lifetimes/initial.ts';
 import { chooseByLanguage, lowerTranslations } from './lifetimes/languages.ts';
 import { typeFromParameters } from './lifetimes/model-types.ts';
 import { lowerRoles } from './lifetimes/roles.ts';
 import { lowerLifetimes } from './lifetimes/short-lived.ts';
-import { lowerBindings, lowerComputed, lowerFallbacks, lowerRequired } from './lifetimes/sources.ts';
 import { inOrder, lowerCoercions, lowerHelpers } from './lower-values.ts';
 import { maskSecrets } from './masking/mask.ts';
 import { fitAllNames } from './names/fit-names.ts';
+import { noteHostChanges } from './names/host-notes.ts';
 import { flattenRecords } from './records/flatten.ts';
 
 /** Says which actions are helpers, and what they are played from, now that their names are final. */
@@ -43,5 +46,5 @@ export const coreRewrites: Record<Stage, Rewrite> = {
   coercions: lowerCoercions,
   helpers: (bot, context) => inOrder(bot, context, [lowerHelpers, lowerInitials]),
   control: rewriteControl,
-  names: (bot, context) => inOrder(bot, context, [widenTypes, fitAllNames, listHelpers]),
+  names: (bot, context) => inOrder(bot, context, [widenTypes, fitAllNames, listHelpers, noteHostChanges]),
 };

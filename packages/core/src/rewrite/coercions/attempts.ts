@@ -18,6 +18,8 @@ export interface Catching {
   outputs: ReadonlyMap<string, string>;
   /** The keys of the calls whose report is looked at. */
   handled: Set<string>;
+  /** How many tries the statements lie within. */
+  level: number;
 }
 
 /** What to run for a failure with this message, in this action or in none. */

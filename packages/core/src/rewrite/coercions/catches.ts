@@ -125,11 +125,11 @@ function withTests(catching: Catching, node: Try): Statement[] {
   const { draft } = catching;
   const set = (place: Expression, value: Expression): Statement =>
     assign(copyOf(place), value, { implied: true, at: node.at });
-  // The handler lowers the flag before anything else, so one flag serves every try, also those within one another.
+  // The handler lowers the flag before anything else, so one flag serves every try of one depth.
   const flag = (): Expression =>
     introduceOnce(
       draft,
-      'failed',
+      `failed ${catching.level}`,
       'failed',
       { kind: 'boolean' },
       { initial: literal(false), description: 'An error waits for its handler' },
@@ -242,7 +242,7 @@ export const lowerCatches: Rewrite = (original, context) => {
     const lower = (block: Statement[], within: number, inFunction: boolean): Statement[] =>
       expandBlock(block, (node) => {
         if (node.kind === 'try' && within + 1 === level)
-          return lowerTry({ draft, inference, outputs, handled }, node, inFunction);
+          return lowerTry({ draft, inference, outputs, handled, level }, node, inFunction);
         return [mapBlocks(node, (inner) => lower(inner, within + (node.kind === 'try' ? 1 : 0), inFunction))];
       });
     bot = mapBodies(bot, (block) => lower(block, 0, functions.has(block)));

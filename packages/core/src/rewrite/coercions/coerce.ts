@@ -1,5 +1,5 @@
 import { inferTypes } from '../../analysis/infer.ts';
-import { typeTestOf } from '../../analysis/infer-expression.ts';
+import { typeTestOf } from '../../analysis/infer-condition.ts';
 import { isOnly, Kind } from '../../analysis/shape.ts';
 import type { Rewrite, RewriteContext } from '../../convert/context.ts';
 import type { Bot } from '../../model/bot.ts';

@@ -35,14 +35,25 @@ export const shapeOf = (coercion: Coercion, node: Expression): Shape =>
 export const mayFail = ({ failing, inference }: Coercion, node: Expression): boolean =>
   failing.has(node) || inference.mayFail(node);
 
+/** Whether it is the literal for unset, which the target has only as null. */
+export const isLostUnset = ({ context, outside }: Coercion, node: Expression): boolean =>
+  node.kind === 'literal' && node.value === undefined && context.profile.rules.absentIsNull && !outside;
+
 export function operandOf(coercion: Coercion, node: Expression): Operand {
   const { kinds } = shapeOf(coercion, node);
-  return { kinds, blurred: coercion.blurs && node.kind !== 'literal' && (kinds & Kind.absent) !== 0 };
+  return {
+    kinds,
+    blurred:
+      coercion.blurs &&
+      (node.kind !== 'literal' || isLostUnset(coercion, node)) &&
+      (kinds & Kind.absent) !== 0,
+  };
 }
 
 /** The operand with the source's own kind of absence, for an operator that tells null from unset. */
 export function sharpened(coercion: Coercion, node: Expression): Expression {
-  if (!operandOf(coercion, node).blurred) return node;
+  const isSharp = node.kind === 'literal' || (node.kind === 'coalesce' && node.right.kind === 'literal');
+  if (isSharp || !operandOf(coercion, node).blurred) return node;
   const shape = shapeOf(coercion, node);
   const { rules, compute } = coercion.context.profile;
   // Without code of its own, such a target has no way to write unset.

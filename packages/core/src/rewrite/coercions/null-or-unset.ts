@@ -4,7 +4,7 @@ import type { Bot } from '../../model/bot.ts';
 import { literal, originsOf } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { Node } from '../../model/node.ts';
-import type { Condition, Statement } from '../../model/statement.ts';
+import type { Assign, Condition, Statement } from '../../model/statement.ts';
 import { mapExpression, mapOperands } from '../../model/walk-expression.ts';
 import { mapBotExpressions, mapOwnExpressions } from '../../model/walk-statement.ts';
 import { coalesce } from '../expressions.ts';
@@ -40,17 +40,28 @@ function report(item: Node, context: RewriteContext): void {
       return root;
     });
   }
-  for (const from of roots) {
-    const to = withNulls(from);
-    if (to === from) continue;
-    context.lose(item, {
-      status: 'approximate',
-      code: 'null-or-unset',
-      message: `${context.title} cannot tell null from a value that was never set, and this does. It treats both as null.`,
-      remedy: 'Give the value a default, or test it for null first.',
-      patch: { kind: 'replaceOperator', from, to },
-    });
+  for (const from of roots) lose(item, from, withNulls(from), context);
+}
+
+function lose(item: Node, from: Expression, to: Expression, context: RewriteContext): void {
+  if (to === from) return;
+  context.lose(item, {
+    status: 'approximate',
+    code: 'null-or-unset',
+    message: `${context.title} cannot tell null from a value that was never set, and this does. It treats both as null.`,
+    remedy: 'Give the value a default, or test it for null first.',
+    patch: { kind: 'replaceOperator', from, to },
+  });
+}
+
+/** For a store into a field of a record that may not be there, which null creates and unset does not. */
+export function storeAsNull(node: Assign, context: RewriteContext): Assign {
+  const changed = (value: Expression): Expression => coalesce(withNulls(value), literal(null));
+  for (const id of originsOf(node)) {
+    const item = context.sourceNode(id) as Statement | undefined;
+    if (item?.kind === 'set') lose(item, item.value, changed(item.value), context);
   }
+  return { ...node, value: changed(node.value) };
 }
 
 export function treatAsNull(bot: Bot, owners: ReadonlySet<Node>, context: RewriteContext): Bot {

@@ -1,4 +1,4 @@
-import { typeTestOf } from '../../analysis/infer-expression.ts';
+import { typeTestOf } from '../../analysis/infer-condition.ts';
 import { bareOperator, OPERANDS, operatorKey } from '../../analysis/samples.ts';
 import { isOnly, Kind } from '../../analysis/shape.ts';
 import {
@@ -25,7 +25,7 @@ import {
   type Operator,
   presenceTests,
 } from './candidates.ts';
-import { type Coercion, mayFail, operandOf, shapeOf, sharpened } from './coercion.ts';
+import { type Coercion, isLostUnset, mayFail, operandOf, shapeOf, sharpened } from './coercion.ts';
 import { coerceTemplate } from './templates.ts';
 
 const choices = new WeakMap<Profile, Map<string, Expression | undefined>>();
@@ -68,6 +68,7 @@ function fill(
     const index = indexOf(node);
     const operand = operands[index];
     if (!operand) return node;
+    if (isLostUnset(coercion, operand)) return literal(null);
     if (used.has(index)) return copyOf(operand);
     used.add(index);
     return operand;

@@ -22,6 +22,7 @@ import {
 } from '../../model/walk-statement.ts';
 import { closeDraft, copyOf, type Draft, introduce, openDraft, serving, when } from '../draft.ts';
 import { asConstant, isCall, isRepeatable, subjectOf } from '../expressions.ts';
+import { storeAsNull } from './null-or-unset.ts';
 
 function simplifyConvert(node: Convert, shape: Shape, inference: Inference, draft: Draft): Expression {
   const { value, to } = node;
@@ -195,12 +196,8 @@ export const skipEmptyStores: Rewrite = (bot, context) => {
       return node;
     const inference = inferTypes(bot);
     const shape = inference.of(node.value);
-    if (
-      !mayBe(shape, Kind.unset) ||
-      mayBe(shape, Kind.null) ||
-      !mayBe(inference.stored(node.target.object), Kind.absent)
-    )
-      return node;
+    if (!mayBe(shape, Kind.unset) || !inference.mayCreate(node.target)) return node;
+    if (mayBe(shape, Kind.null)) return storeAsNull(node, context);
     const value = isRepeatable(node.value) ? node.value : introduce(draft, `${subjectOf(node.target)}_value`);
     const test = draft.forms.or(
       draft.forms.isPresent(copyOf(value)),

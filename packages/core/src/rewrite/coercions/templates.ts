@@ -52,6 +52,7 @@ function printPart(
   const absent = absentText(shape, from);
   if (part.kind === 'coalesce' && !(present(shapeOf(coercion, part.left)).kinds & differing))
     return coalesce(part.left, printPart(coercion, part.right, from, to));
+  if (absent !== undefined && part.kind === 'variable' && isOnly(shape, Kind.absent)) return literal(absent);
   if (absent !== undefined && !(differing & ~Kind.absent)) return coalesce(part, literal(absent));
   if (absent !== undefined && isOnly(shape, Kind.boolean | Kind.absent)) {
     const test = truthy(part, coercion.context.profile.rules.truth[0] ?? 'scalar');

@@ -1,4 +1,5 @@
 /** Spells with the target's own few forms what a richer language has a word for. */
+
 import { typeOfShape } from '../../analysis/declared-types.ts';
 import { inferTypes } from '../../analysis/infer.ts';
 import { isOnly, Kind, shapeOfValue } from '../../analysis/shape.ts';
@@ -6,14 +7,8 @@ import type { Rewrite } from '../../convert/context.ts';
 import { assign, builtIn, conditional, literal, local, member } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { Node } from '../../model/node.ts';
-import type { Statement } from '../../model/statement.ts';
-import {
-  mapExpression,
-  mapOperands,
-  mapShared,
-  someExpression,
-  withChanges,
-} from '../../model/walk-expression.ts';
+import type { Output, Statement } from '../../model/statement.ts';
+import { mapExpression, mapOperands, someExpression, withChanges } from '../../model/walk-expression.ts';
 import {
   mapBlocks,
   mapBotExpressions,
@@ -22,9 +17,11 @@ import {
   someStatement,
 } from '../../model/walk-statement.ts';
 import { hasBuiltIn } from '../coercions/candidates.ts';
+import { mapFlowStatements } from '../control/statements.ts';
 import { closeDraft, copyOf, type Draft, introduceOnce, namer, openDraft, serving, when } from '../draft.ts';
 import { asConstant, codeKey, failure, isCall, isRepeatable, negated, subjectOf } from '../expressions.ts';
 import { extractFrom, linearizer } from '../linearize.ts';
+import { type Means, meansOf } from './computable.ts';
 import { localNames } from './helper-function.ts';
 import { expandBlock, mapScript } from './script.ts';
 
@@ -64,12 +61,13 @@ export const guardsAsStatements: Rewrite = (bot, context) => {
   return closeDraft(mapScript(bot, context, lower), draft);
 };
 
-function plain(node: Expression, draft: Draft): Expression {
-  const { expressions } = draft.context.profile.compute;
+function plain(node: Expression, draft: Draft, means: Means): Expression {
+  const { expressions, functions } = draft.context.profile.compute;
   if (
     node.kind === 'coalesce' &&
     !expressions.includes('coalesce') &&
     isRepeatable(node.left) &&
+    (functions !== 'helpers' || means.computes(node.left)) &&
     !(node.right.kind === 'literal' && node.right.value === undefined)
   )
     return conditional(draft.forms.isAbsent(copyOf(node.left)), node.right, node.left);
@@ -90,10 +88,11 @@ function plain(node: Expression, draft: Draft): Expression {
 export const plainExpressions: Rewrite = (bot, context) => {
   const draft = openDraft(context);
   const { compute } = context.profile;
+  const means = meansOf(context, () => inferTypes(bot));
   const change = (root: Expression): Expression => {
     if (root.kind === 'builtIn' && (root.name === 'min' || root.name === 'max'))
       return mapOperands(root, (list) => mapOperands(list, change));
-    return plain(mapOperands(root, change), draft);
+    return plain(mapOperands(root, change), draft, means);
   };
   const { functions } = bot;
   const changed = mapBotExpressions(
@@ -120,30 +119,24 @@ export const withoutClears: Rewrite = (bot, context) => {
   return mapScript(bot, context, (block) => mapStatements(block, change));
 };
 
-/** A message that is one of several is easier to read, and to change, as an `if` of messages. */
-export const branchMessages: Rewrite = (bot, context) => {
-  if (context.samePlatform) return bot;
-  const split = (node: Statement): Statement => {
-    if (node.kind !== 'say' && node.kind !== 'prompt') return mapBlocks(node, lower);
-    const { text } = node;
-    if (text.kind !== 'conditional' || !someExpression(text, ({ kind }) => kind === 'template')) return node;
-    const way = (value: Expression, first: boolean): Statement[] => [
-      split(first ? { ...node, text: value } : { ...serving(node), kind: node.kind, text: value }),
-    ];
-    const otherwise = way(text.otherwise, false);
-    const [next] = otherwise;
-    const choice = when(text.test, way(text.then, true), otherwise, serving(node));
-    return next?.kind === 'if'
-      ? { ...choice, branches: [...choice.branches, ...next.branches], otherwise: next.otherwise }
-      : choice;
-  };
-  const lower = (block: Statement[]): Statement[] => mapShared(block, split);
-  return context.profile.text.relayed
-    ? withChanges(bot, {
-        flows: mapShared(bot.flows, (flow) => withChanges(flow, { body: lower(flow.body) })),
-      })
-    : bot;
-};
+/** A message that is one of several, as an `if` of messages. */
+export function asBranches(node: Output): Statement {
+  const { text } = node;
+  if (text.kind !== 'conditional' || !someExpression(text, ({ kind }) => kind === 'template')) return node;
+  const otherwise = asBranches({ ...serving(node), kind: node.kind, text: text.otherwise });
+  const choice = when(text.test, [asBranches({ ...node, text: text.then })], [otherwise], serving(node));
+  return otherwise.kind === 'if'
+    ? { ...choice, branches: [...choice.branches, ...otherwise.branches], otherwise: otherwise.otherwise }
+    : choice;
+}
+
+/** Where messages are joined into a variable, that form is easier to read and to change than one long conditional. */
+export const branchMessages: Rewrite = (bot, context) =>
+  context.samePlatform || !context.profile.text.relayed
+    ? bot
+    : mapFlowStatements(bot, (node) =>
+        node.kind === 'say' || node.kind === 'prompt' ? asBranches(node) : node,
+      );
 
 /** Where a list or a record can only be written as a first value, code copies it from a variable that keeps it. */
 export const hoistConstants: Rewrite = (bot, context) => {

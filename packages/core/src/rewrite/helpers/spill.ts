@@ -17,6 +17,7 @@ import { closeDraft, copyOf, type Draft, introduce, introduceOnce, openDraft, se
 import { codeKey, isPure, operandsOf, subjectOf } from '../expressions.ts';
 import { type Extractor, extractFrom } from '../linearize.ts';
 import { type Means, meansOf } from './computable.ts';
+import { asBranches } from './plain-forms.ts';
 import { expandBlock, mapFlows } from './script.ts';
 import { convertsStores, fittingType } from './types.ts';
 
@@ -78,6 +79,12 @@ const isHarmless = (node: Expression): boolean =>
   node.kind === 'template' &&
   node.parts.every((part) => typeof part === 'string' || part.kind === 'variable');
 
+function isLiftable(means: Means, node: Expression): boolean {
+  const opens = (part: Expression): boolean =>
+    (part.kind === 'template' || part.kind === 'conditional') && means.has(part) && isLiftable(means, part);
+  return operandsOf(node).every((part) => means.computes(part) || isHarmless(part) || opens(part));
+}
+
 /** Moves as little as it can: what the target can do with the parts stays where its maintainer looks for it. */
 function spillParts(
   spilling: Spilling,
@@ -89,13 +96,7 @@ function spillParts(
   const { means } = spilling;
   if (means.computes(node)) return node;
   const isLazy = node.kind === 'conditional' || node.kind === 'logical';
-  const liftable = (part: Expression): boolean =>
-    means.computes(part) ||
-    isHarmless(part) ||
-    ((part.kind === 'template' || part.kind === 'conditional') &&
-      means.has(part) &&
-      operandsOf(part).every(liftable));
-  const opens = means.has(node) && (node.kind === 'template' || (isLazy && operandsOf(node).every(liftable)));
+  const opens = means.has(node) && (node.kind === 'template' || (isLazy && isLiftable(means, node)));
   if (!opens) return spill(spilling, node, before, owner, node.kind === 'template' ? 'text' : suffix);
   return mapOperands(node, (part) => spillParts(spilling, part, before, owner, 'text'));
 }
@@ -194,7 +195,13 @@ export const spillValues: Rewrite = (bot, context) => {
         node.value.parts.length > 1 &&
         node.implied;
       if (onlyComputes(node) && !(joins && functions === 'helpers')) return [node];
-      return extractFrom(mapBlocks(node, lower), extract);
+      // A choice between messages stays in the script, so that their words do not end up in a helper.
+      const chooses =
+        functions === 'helpers' &&
+        (node.kind === 'say' || node.kind === 'prompt') &&
+        node.text.kind === 'conditional' &&
+        !isLiftable(spilling.means, node.text);
+      return extractFrom(mapBlocks(chooses ? asBranches(node) : node, lower), extract);
     });
   const spilled = mapFlows(bot, lower);
   if (spilled === bot) return bot;

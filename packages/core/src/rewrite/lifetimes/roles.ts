@@ -4,7 +4,6 @@ import { usesOf } from '../../analysis/access.ts';
 import type { Rewrite } from '../../convert/context.ts';
 import type { HostLink } from '../../convert/correspondence.ts';
 import { plainPath } from '../../expression/jsonata.ts';
-import { finding } from '../../finding.ts';
 import type { Bot, Role, Variable } from '../../model/bot.ts';
 import { assign, declare, literal, variable } from '../../model/build.ts';
 import type { Statement } from '../../model/statement.ts';
@@ -14,25 +13,11 @@ import { HOST_ROLES } from '../../runtime/outside.ts';
 import { knownIntents } from '../control/intents.ts';
 import { mapFlowStatements } from '../control/statements.ts';
 import { closeDraft, copyOf, type Draft, introduceOnce, openDraft, when } from '../draft.ts';
+import { ROLE_WORDS } from '../names/host-notes.ts';
 import { renameVariables } from '../names/rename-variables.ts';
 import { onEveryMessage, onGreeting, onTrigger } from './moments.ts';
 
 const EVERY_MESSAGE: Role[] = ['lastMessage', 'inputType'];
-const WORDS: Record<Role, string> = {
-  lastMessage: "the user's message",
-  inputType: 'the kind of input',
-  language: 'the language',
-  channel: 'the channel',
-  modality: 'the modality',
-  conversationId: "the conversation's id",
-  userId: "the user's id",
-  intent: 'the intent',
-  intentMessage: 'the message that started the flow',
-  confidence: "the recogniser's confidence",
-  entities: 'the recognised entities',
-  latitude: 'the latitude',
-  longitude: 'the longitude',
-};
 
 interface Roles {
   draft: Draft;
@@ -128,16 +113,6 @@ function fromHost(roles: Roles, node: Variable, role: Role): Variable {
       ? { kind: 'text' as const }
       : node.type;
   context.correspondence.host.push({ source, target: { variable: [node.name] } });
-  const message = `${context.title} has no built-in for ${WORDS[role]}, so the host has to send it.`;
-  context.note(
-    finding(
-      'warning',
-      'host-sends-built-in',
-      node.at ?? context.source.at,
-      message,
-      'Have the host set the variable that stands for it.',
-    ),
-  );
   const initial =
     role === 'language' && roles.bot.languages[0] !== undefined
       ? literal(roles.bot.languages[0])
@@ -147,7 +122,7 @@ function fromHost(roles: Roles, node: Variable, role: Role): Variable {
     type,
     initial,
     lifetime,
-    description: node.description ?? `The host sets this to ${WORDS[role]}`,
+    description: node.description ?? `The host sets this to ${ROLE_WORDS[role]}`,
     writers: ['bot', 'host'],
   });
 }

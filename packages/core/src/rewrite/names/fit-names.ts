@@ -44,7 +44,7 @@ function fitVariables(bot: Bot, chosen: Names, context: RewriteContext): Bot {
     }),
   );
   const names = fitNames(wishes, context.profile.names.variable, 'value');
-  for (const [index, { name, chosen: wanted, known }] of wishes.entries()) {
+  for (const [index, { name, chosen: wanted }] of wishes.entries()) {
     const [at, now] = [bot.variables[index]?.at, names.get(name) ?? name];
     if (wanted !== undefined && wanted !== now) {
       const message = `${wanted} cannot name a variable in ${context.title}, or is taken, so ${name} is called ${now}.`;
@@ -52,16 +52,6 @@ function fitVariables(bot: Bot, chosen: Names, context: RewriteContext): Bot {
         finding('warning', 'bad-chosen-name', at, message, 'Choose another name in the configuration.'),
       );
     }
-    if (known && now !== name && !context.profile.variables.hostSendsData)
-      context.note(
-        finding(
-          'warning',
-          'host-name-changed',
-          at,
-          `The host sets ${name}, which is now called ${now}.`,
-          `Have the host send ${now}.`,
-        ),
-      );
   }
   return renameVariables(bot, names, context);
 }

@@ -80,7 +80,11 @@ export const encodeAsJson: Rewrite = (bot, context) => {
     const printed = (): Expression =>
       builtIn('includes', literal(['NaN', 'Infinity', '-Infinity']), copyOf(text));
     const exact = isOdd(text) ? conditional(printed(), builtIn('toNumber', copyOf(text)), parsed) : parsed;
-    const value = mayBeAbsent ? conditional(forms.isAbsent(copyOf(text)), copyOf(text), exact) : exact;
+    // JSON text is never empty, so only an absent one is false.
+    const value: Expression =
+      mayBeAbsent || profile.typedStructures
+        ? { kind: 'logical', operator: 'and', left: copyOf(text), right: exact, rule: 'scalar' }
+        : exact;
     texts.set(value, text);
     return value;
   };

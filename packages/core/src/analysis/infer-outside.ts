@@ -1,0 +1,135 @@
+import type { Expression } from '../model/expression.ts';
+import type { Type } from '../model/node.ts';
+import type { Ask, CallAction, Converse } from '../model/statement.ts';
+import { recognitionOf } from '../runtime/compile-ask.ts';
+import { split } from './infer-condition.ts';
+import { callFunction, infer } from './infer-expression.ts';
+import { convertedShape, held } from './infer-places.ts';
+import {
+  assign,
+  INSTRUCTIONS,
+  inferBlock,
+  inferFrom,
+  receiveMessage,
+  TEXT,
+  withGiven,
+  withoutLocals,
+} from './infer-statement.ts';
+import { ANY, fieldOf, joinShapes, Kind, mayBe, present, type Shape, swapKind, UNSET } from './shape.ts';
+import {
+  copyFacts,
+  deadFacts,
+  type Facts,
+  follow,
+  forget,
+  IDLE,
+  mergeFacts,
+  passThrough,
+  raise,
+  reach,
+  store,
+  type Walk,
+} from './walk.ts';
+
+/** Every declared field is there, and null if it was not given. */
+function incoming(shape: Shape): Shape {
+  const fields = [...(shape.fields ?? [])].map(
+    ([name, field]) => [name, swapKind(field, Kind.unset, Kind.null)] as const,
+  );
+  return { kinds: Kind.record, fields: new Map(fields), rest: ANY };
+}
+
+export function inferCall(walk: Walk, node: CallAction): void {
+  const inputs = new Map(node.inputs.map(({ name, value }) => [name, infer(walk, value)]));
+  const action = walk.actions.get(`${walk.container}\n${node.action}`) ?? walk.actions.get(node.action);
+  let result = action?.outputs.length ? incoming(walk.types.fieldsShape(action.outputs)) : ANY;
+  if (action?.function === undefined) {
+    if (!walk.cannotFail?.(node)) raise(walk, node);
+  } else {
+    const args = action.inputs.map(({ name }) => swapKind(inputs.get(name) ?? UNSET, Kind.unset, Kind.null));
+    const returned = callFunction(walk, action.function, args);
+    const fields = action.outputs.map(
+      ({ name, type }) => [name, convertedShape(walk, fieldOf(returned, name), type).shape] as const,
+    );
+    result = incoming({ kinds: Kind.record, fields: new Map(fields) });
+  }
+  withGiven(walk, 'result', result, () => inferBlock(walk, node.then));
+}
+
+export function inferAsk(walk: Walk, node: Ask): void {
+  const text = (value: Expression | undefined): unknown => value && infer(walk, value);
+  text(node.question);
+  passThrough(walk, node);
+  receiveMessage(walk);
+  inferBlock(walk, node.onMessage ?? []);
+  if (node.switchesIntent) reach(walk, IDLE, walk.facts);
+  let answer = TEXT;
+  withGiven(walk, 'answer', TEXT, () => {
+    if (node.recognize || node.expects !== 'choice') text(node.choices);
+    answer = infer(walk, recognitionOf(node));
+  });
+  const rejected = copyFacts(walk.facts);
+  rejected.dead ||= !mayBe(answer, Kind.absent) && !node.valid;
+  const { valid } = node;
+  if (valid) {
+    withGiven(walk, 'answer', present(answer), () => {
+      walk.facts = split(walk, valid.when)[0];
+    });
+  }
+  if (node.target) assign(walk, node.target, present(answer), node);
+  const accepted = walk.facts;
+  const exhausted = copyFacts(rejected);
+  follow(walk, rejected, () => {
+    withGiven(walk, 'answer', joinShapes(TEXT, present(answer)), () => [node.retry, node.invalid].map(text));
+    if (!node.retry) text(node.question);
+    reach(walk, node, walk.facts);
+  });
+  exhausted.dead ||= node.attempts === undefined;
+  mergeFacts(accepted, inferFrom(walk, exhausted, node.exhausted ?? []));
+  walk.facts = accepted;
+}
+
+/** The language model may store a value of the variable's type, or clear it, or leave it. */
+function storeFromModel(walk: Walk, name: string, asked?: Type): void {
+  const declared = walk.variables.get(name);
+  if (declared)
+    store(
+      walk,
+      name,
+      joinShapes(
+        held(walk, name),
+        swapKind(
+          walk.types.shape(declared.type.kind === 'unknown' ? (asked ?? declared.type) : declared.type),
+          Kind.null,
+          Kind.unset,
+        ),
+      ),
+    );
+}
+
+export function inferConverse(walk: Walk, node: Converse): void {
+  passThrough(walk, node);
+  if (node.instructions) inferBlock(walk, node.instructions);
+  else if (walk.bot.instructions) {
+    reach(walk, INSTRUCTIONS, withoutLocals(walk.facts, walk));
+    forget(walk.facts, (key) => walk.writtenByInstructions.has(key));
+  }
+  inferBlock(walk, node.prepare);
+  const ready = walk.facts;
+  const again = (facts: Facts, visit: () => void): void => reach(walk, node, follow(walk, facts, visit));
+  for (const tool of node.tools) {
+    walk.facts = copyFacts(ready);
+    again(tool.guard ? split(walk, tool.guard.when)[0] : walk.facts, () => {
+      if (tool.description) infer(walk, tool.description);
+      for (const name of node.updates ?? []) storeFromModel(walk, name);
+      for (const { into, type } of tool.parameters) if (into !== undefined) storeFromModel(walk, into, type);
+      const given = incoming(walk.types.fieldsShape(tool.parameters));
+      withGiven(walk, 'arguments', given, () => inferBlock(walk, tool.body));
+    });
+  }
+  again(copyFacts(ready), () => {
+    for (const name of node.updates ?? []) storeFromModel(walk, name);
+    if (node.stays) receiveMessage(walk);
+  });
+  walk.facts = node.stays ? deadFacts() : ready;
+}
