@@ -88,6 +88,15 @@ it('runs a Custom Function alone', async () => {
   expect(await runCustomFunction(aliasing)).toMatchObject({ outputs: { n: 1 } });
 });
 
+it.each([
+  [['a', 'b'], 'b = 2; return { a: n }', { a: 1, b: 2 }],
+  [['a', 'b'], 'const all = { a: n, b: 0 }; return all', { a: 1, b: 0 }],
+  [['a'], 'return n + 1', { a: 2 }],
+  [['a'], 'const x = []; const y = x; y.push(n); return { a: x.length }', { a: 1 }],
+])('takes the outputs %j from what %s returns', async (outputs, code, expected) => {
+  expect((await runCustomFunction({ inputs: ['n'], outputs, code }, { n: 1 })).outputs).toEqual(expected);
+});
+
 it('survives mutations of a document, with every position inside the file', () => {
   const edit = fc.tuple(fc.nat(example.length), fc.nat(8), fc.constantFrom(...'\n #=:[]{}"\';(_', ''));
   fc.assert(

@@ -4,7 +4,6 @@ import {
   type Field,
   type Finding,
   finding,
-  local,
   mapStatements,
   type Statement,
   someStatement,
@@ -19,6 +18,7 @@ import { parse } from '../syntax/parse.ts';
 import { analyseScopes, isFunction } from '../syntax/scopes.ts';
 import { liftStored } from './dates.ts';
 import { resetHoisted } from './functions.ts';
+import { returnOutputs } from './outputs.ts';
 import { createPiece, type Piece, takeComments, Unliftable, unliftable } from './piece.ts';
 import { liftPlace } from './references.ts';
 import { alwaysLeaves, discard, hasReturn, type Store, withoutReturns } from './returns.ts';
@@ -224,15 +224,8 @@ export function createLifter(dialect: Dialect): Lifter {
       }),
     function(source, { name, inputs, outputs }) {
       const at = source.positionAt(0);
-      const finish = (): Statement => ({
-        kind: 'return',
-        value: {
-          kind: 'record',
-          fields: outputs.map((output) => ({ name: output.name, value: local(output.name) })),
-        },
-        at,
-        implied: true,
-      });
+      const names = outputs.map((output) => output.name);
+      const finish = (value?: Expression): Statement[] => returnOutputs(names, value, { at, implied: true });
       const body = run(source, {
         form: 'body',
         name,
@@ -240,12 +233,15 @@ export function createLifter(dialect: Dialect): Lifter {
         lift(piece) {
           const lifted = withComments(piece, liftProgram(piece));
           const ending = (one: Statement): Statement[] =>
-            one.kind === 'return' ? [{ ...one, ...finish() }] : [one];
+            one.kind === 'return' ? returnOutputs(names, one.value, one) : [one];
           const ended = mapStatements(lifted, ending);
-          return alwaysLeaves(ended) ? ended : [...ended, finish()];
+          return alwaysLeaves(ended) ? ended : [...ended, ...finish()];
         },
         statementsOf: (statements) => statements,
-        otherwise: (value): Statement[] => [{ kind: 'evaluate', value, at }, finish()],
+        otherwise: (value): Statement[] =>
+          /\breturn[ \t]*[^;\s}]/.test(source.text)
+            ? finish(value)
+            : [{ kind: 'evaluate', value, at }, ...finish()],
       });
       const made: BotFunction = {
         name: namer(name),

@@ -244,3 +244,19 @@ describe('faulty code gets a finding at its place', () => {
     expect(lift(code).findings).toMatchObject([wanted]);
   });
 });
+
+it.each([0, 50, 399, 400])(
+  'prints a chain of 400 branches so that it reads back, and takes branch %i',
+  (taken) => {
+    const branches = Array.from({ length: 400 }, (_, index) => ({
+      when: { kind: 'order', operator: '<=', left: a, right: literal(index), rule: 'coerce' } as const,
+      then: [assign(out, literal(index))],
+    }));
+    const chain: Statement = { kind: 'if', branches, otherwise: [assign(out, literal(400))] };
+    const code = createPrinter(emptyBot(''), { variable: (name) => name }).statements([chain]);
+    const lifter = createLifter({ resolve: ([name]) => ({ value: variable(name), length: 1 }) });
+    lifter.statements(sourceAt(code));
+    expect(lifter.findings).toEqual([]);
+    expect(new Function('a', `let out; ${code}\nreturn out;`)(taken)).toBe(taken);
+  },
+);

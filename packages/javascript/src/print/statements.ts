@@ -1,4 +1,13 @@
-import type { Assign, If, Statement, Try, While } from '@botferry/core';
+import {
+  type Assign,
+  assign,
+  type If,
+  literal,
+  local,
+  type Statement,
+  type Try,
+  type While,
+} from '@botferry/core';
 import { writeAssign, writeClear, writeEditList } from './assignments.ts';
 import type { Output } from './code.ts';
 import { print, printTest, unprintable } from './expression.ts';
@@ -14,7 +23,32 @@ export function writeNested(writer: Writer, block: Statement[]): void {
   writer.depth--;
 }
 
-function writeIf(writer: Writer, { branches, otherwise }: If): void {
+/** Parsers take each `else if` as one more level of nesting, and all of them have a limit. */
+const MAX_CHAIN = 50;
+
+/** A long chain as several short ones in a row, each of which runs only if none before it had a branch that held. */
+function inShortChains({ branches, otherwise }: If, flag: string): Statement[] {
+  const mark = (value: boolean): Statement => assign(local(flag), literal(value));
+  const chains: Statement[] = [];
+  for (let start = 0; start < branches.length; start += MAX_CHAIN) {
+    const isLast = start + MAX_CHAIN >= branches.length;
+    const chain: If = {
+      kind: 'if',
+      branches: branches.slice(start, start + MAX_CHAIN),
+      otherwise: isLast ? otherwise : [mark(true)],
+    };
+    const then = isLast ? [chain] : [mark(false), chain];
+    chains.push(...(start === 0 ? then : [{ kind: 'if' as const, branches: [{ when: local(flag), then }] }]));
+  }
+  return chains;
+}
+
+function writeIf(writer: Writer, node: If): void {
+  const { branches, otherwise } = node;
+  if (branches.length > MAX_CHAIN) {
+    writeBlock(writer, inShortChains(node, writer.output.body.freshLocal('undecided')));
+    return;
+  }
   if (branches.length === 0) {
     writeBlock(writer, otherwise ?? []);
     return;
