@@ -365,3 +365,15 @@ it('plays a helper from its function, and counts it as unchecked', async () => {
     uncheckedParts: [{ kind: 'helper' }],
   });
 });
+
+it('leaves a turn unchecked in which the source never ends', async () => {
+  const looping = (...body) => ({
+    variables: [own('n', 'number', 0)],
+    main: [{ kind: 'while', condition: { when: { kind: 'literal', value: true } }, body }],
+  });
+  const { unreported, uncheckedParts } = await verify(
+    looping(increment('n')),
+    looping(increment('n'), set('n', $('n'))),
+  );
+  expect([unreported, uncheckedParts[0].kind]).toEqual([0, 'limit']);
+});

@@ -1,15 +1,17 @@
 import type { Case } from '../case.ts';
 import { dialogueCases } from './dialogue.ts';
+import { expressionCases } from './expressions.ts';
 import { languageModelCases } from './language-model.ts';
 import { operatorCases } from './operators.ts';
+import { recordAndNameCases } from './records-and-names.ts';
 import { statementCases } from './statements.ts';
 import { textCases } from './texts.ts';
 import { variableCases } from './variables.ts';
 
 /** Every adapter that writes runs all of these, by topic. */
 export const CASES: Record<string, Case[]> = {
-  variables: variableCases,
-  operators: operatorCases,
+  variables: [...variableCases, ...recordAndNameCases],
+  operators: [...operatorCases, ...expressionCases],
   texts: textCases,
   statements: statementCases,
   dialogue: dialogueCases,

@@ -254,6 +254,21 @@ const privacy: Case[] = [
     secrets: ['Marta'],
   },
   {
+    name: 'a hidden output reaches no prompt',
+    claims: ['model:prompts'],
+    actions: [
+      { ...refund, outputs: [...refund.outputs, { name: 'card', type: typeOf('text'), hidden: true }] },
+    ],
+    main: [converse([prompt('Help.')], [tool('refund', [call('Refund')])])],
+    plays: [
+      {
+        actions: { Refund: { reference: 'R-17', card: CARD } },
+        turns: [turn('hello', { calls: ['Refund'] }, { model: [{ tool: 'refund' }] })],
+      },
+    ],
+    secrets: [CARD],
+  },
+  {
     name: 'a sensitive value that is said reaches no prompt, even through a copy',
     claims: ['privacy:sensitive', 'speaks'],
     variables: [input('card', 'text', { sensitive: true }), own('line', 'text')],

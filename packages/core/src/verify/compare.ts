@@ -1,6 +1,6 @@
 import type { Correspondence, Path } from '../convert/correspondence.ts';
 import { valueAt, withValueAt } from '../expression/members.ts';
-import { isAbsent, isRecord, own, type Value } from '../expression/value.ts';
+import { type BotError, isAbsent, isRecord, own, type Value } from '../expression/value.ts';
 import type { Bot } from '../model/bot.ts';
 import type { Type } from '../model/node.ts';
 import { someStatement, visitBotStatements } from '../model/walk-statement.ts';
@@ -19,8 +19,10 @@ export interface Look extends Pick<Trace, 'prompt' | 'tools'> {
 /** A turn in the source's names. */
 export interface PlayedTurn extends Trace {
   looks: Look[];
-  /** The prompts that the conversion introduced. */
-  relayed?: string[];
+  /** The turn ran into a limit of the runtime. Where it stopped depends on how steps are counted, so nothing is compared from here on. */
+  limit?: BotError;
+  /** For each prompt, the lines that the conversion added. They are worked out only if there is a secret to look for. */
+  relayed?: (() => string[])[];
   /** A tool that the model called though only the prompt forbade it. What follows need not be the same, only safe. */
   trespass?: string;
 }
@@ -243,6 +245,7 @@ export function createComparer(bot: Bot, uncompared: Set<string>, correspondence
   };
   return (expected, actual) => {
     for (const [turn, left] of expected.entries()) {
+      if (left.limit) return undefined;
       const right = actual[turn];
       const mismatch =
         right?.trespass === undefined ? right && compareTurn(left, right) : compareTrespass(bot, left, right);

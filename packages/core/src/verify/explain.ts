@@ -22,6 +22,9 @@ interface Showing {
   actual: PlayedTurn[];
 }
 
+/** Counted as the budget is, so that a large bot, or one that loops, is not replayed hundreds of times. */
+const MAX_SHRINKING = 3_000_000;
+
 const asJson = (value: Value): Json => (isAbsent(value) ? null : JSON.parse(JSON.stringify(value)));
 
 /** What holds of the source's turn and not of the result's. */
@@ -70,8 +73,11 @@ export async function explain(
   options: PlayOptions,
   isReal: (secret: string) => boolean,
 ): Promise<Difference> {
+  let work = 0;
+  const counted = { ...options, observer: { reached: () => work++ } };
   const show = async (script: ScenarioConversation): Promise<Showing | undefined> => {
-    const [expected, actual] = [await source.play(script, options), await result.play(script, options)];
+    const [expected, actual] = [await source.play(script, counted), await result.play(script, counted)];
+    work += 2 * script.turns.length * source.bot.variables.length;
     const mismatch = compare(expected, actual, script);
     if (mismatch?.aspect !== first.aspect || mismatch.subject[0] !== first.subject[0]) return undefined;
     return {
@@ -93,7 +99,7 @@ export async function explain(
   const shortest =
     whole &&
     (await shrink(whole.script, async (candidate) => {
-      const shown = await show(candidate);
+      const shown = work < MAX_SHRINKING ? await show(candidate) : undefined;
       // Leaving something out must not make the scenario itself faulty.
       return shown && errorsIn(shown) <= errorsIn(whole) ? shown.script : undefined;
     }));

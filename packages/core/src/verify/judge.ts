@@ -1,6 +1,7 @@
 import { usesOf } from '../analysis/access.ts';
 import type { Correspondence, Path } from '../convert/correspondence.ts';
 import { follow, linkFinder } from '../convert/relink.ts';
+import type { BotError } from '../expression/value.ts';
 import type { Finding } from '../finding.ts';
 import type { Bot, Variable } from '../model/bot.ts';
 import type { Engines } from '../runtime/engines.ts';
@@ -45,6 +46,8 @@ export interface Judge {
   unreported: Map<string, Difference>;
   /** Ids of manual items at which the result no longer fails, because somebody has finished them. */
   finished: Set<string>;
+  /** The limits that the source ran into, one for each place. */
+  limits: Map<string, BotError>;
   /** How many conversations it heard, and how many of them showed an unreported difference. */
   counts: { heard: number; differing: number };
 }
@@ -139,6 +142,7 @@ export function createJudge(pair: BotPair, observer: Observer): Judge {
     new Set<string>(),
   ];
   const counts = { heard: 0, differing: 0 };
+  const limits = new Map<string, BotError>();
   const explained = new Set<string>();
   for (const { name, at } of unlinked.filter(({ builtIn, implied }) => !builtIn && !implied)) {
     unreported.set(name, {
@@ -150,9 +154,13 @@ export function createJudge(pair: BotPair, observer: Observer): Judge {
     });
   }
 
-  const hear = async ({ script, isReal, trustHost }: Hearing): Promise<void> => {
+  const hear = async ({ script: whole, isReal, trustHost }: Hearing): Promise<void> => {
     counts.heard++;
-    const original = await source.play(script, { observer });
+    const original = await source.play(whole, { observer });
+    const cut = original.findIndex(({ limit }) => limit);
+    const limit = original[cut]?.limit;
+    if (limit) limits.set(JSON.stringify(limit.at), limit);
+    const script = limit ? { ...whole, turns: whole.turns.slice(0, cut) } : whole;
     const expected = patched === source ? original : await patched.play(script);
     const actual = await comparison.result.play(script, { trustHost });
     const mismatch = comparison.compare(expected, actual, script);
@@ -178,5 +186,5 @@ export function createJudge(pair: BotPair, observer: Observer): Judge {
     const place = keyOf(mismatch) + JSON.stringify(difference.sourceAt);
     if (!unreported.has(place)) unreported.set(place, difference);
   };
-  return { patched: bot, hear, reported, unreported, finished, counts };
+  return { patched: bot, hear, reported, unreported, finished, limits, counts };
 }

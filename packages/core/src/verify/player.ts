@@ -25,7 +25,7 @@ export function lookAt(view: ModelView, decision: Decision | undefined, called =
   return { prompt: view.prompt, tools: view.tools.map(({ name }) => name), chosen };
 }
 
-/** For the source, patched or not. */
+/** For the source, patched or not. A turn that runs into a limit stands for all after it. */
 export function createSourcePlayer(program: Program): Player {
   return (script, { observer, onTurn } = {}) => {
     const conversation = startConversation(program, {
@@ -36,8 +36,11 @@ export function createSourcePlayer(program: Program): Player {
     const actions = scriptedActions();
     actions.add(script.actions);
     let index = 0;
+    let stopped: PlayedTurn | undefined;
     return mapInOrder(script.turns, (turn) => {
-      onTurn?.(index++);
+      if (stopped) return stopped;
+      onTurn?.(index);
+      index++;
       actions.add(turn.actions);
       const model = scriptedModel(turn.model);
       const looks: Look[] = [];
@@ -52,7 +55,9 @@ export function createSourcePlayer(program: Program): Player {
       });
       return andThen(played, (trace) => {
         const leftOver = trace.errors.length === 0 && model.leftOver();
-        return { ...trace, looks, errors: leftOver ? [leftOver] : trace.errors };
+        const failure = conversation.failure();
+        if (failure?.cause === 'limit') stopped = { ...trace, looks, limit: failure };
+        return stopped ?? { ...trace, looks, errors: leftOver ? [leftOver] : trace.errors };
       });
     });
   };

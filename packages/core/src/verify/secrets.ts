@@ -5,17 +5,17 @@ import type { Bot } from '../model/bot.ts';
 import type { Field } from '../model/node.ts';
 import type { Observer } from '../runtime/world.ts';
 import type { Outside, ScenarioConversation } from '../scenario/scenario.ts';
-import { linesOf, type Mismatch, type PlayedTurn } from './compare.ts';
+import type { Mismatch, PlayedTurn } from './compare.ts';
 
 export const HIDDEN = '[sensitive]';
 
 /** Shorter values are too common to look for inside other text. */
 const MIN_PART = 3;
 
-type Marked = Pick<Field, 'name' | 'type' | 'sensitive'> & { substitute?: string };
+type Marked = Pick<Field, 'name' | 'type' | 'sensitive' | 'hidden'> & { substitute?: string };
 
-export const isSecret = ({ sensitive, substitute }: Marked): boolean =>
-  sensitive === true || substitute !== undefined;
+export const isSecret = ({ sensitive, hidden, substitute }: Marked): boolean =>
+  sensitive === true || hidden === true || substitute !== undefined;
 
 function mapLeaves(value: Value, change: (leaf: string | number) => Value): Value {
   if (typeof value === 'string' || typeof value === 'number') return change(value);
@@ -77,15 +77,16 @@ type LeakFinder = (
   script: ScenarioConversation,
 ) => Mismatch | undefined;
 
-/** Finds a sensitive value in a prompt that the conversion introduced, where the source has none to compare it with. */
+/** Finds a sensitive value or a hidden one in the lines that the conversion added to a prompt, where the source has none to compare it with. */
 export function leakFinder(bot: Bot): LeakFinder {
   if (!hasSecrets(bot)) return () => undefined;
   const fixedText = JSON.stringify(bot);
   return (expected, actual, script) => {
     if (!actual.some(({ relayed }) => relayed?.length)) return undefined;
     const supplied = JSON.stringify(script);
+    const added = actual.map(({ relayed = [] }) => relayed.flatMap((lines) => lines()));
     for (const secret of createSecretFinder(bot).found(script, expected)) {
-      const turn = actual.findIndex(({ relayed = [] }) => relayed.some((prompt) => prompt.includes(secret)));
+      const turn = added.findIndex((lines) => lines.some((line) => line.includes(secret)));
       // Only a value that came in once, and is no word of the bot's own, must have come from the sensitive place.
       if (
         turn < 0 ||
@@ -101,7 +102,7 @@ export function leakFinder(bot: Bot): LeakFinder {
         )
       )
         continue;
-      const line = actual[turn]?.relayed?.flatMap(linesOf).find((text) => text.includes(secret));
+      const line = added[turn]?.find((text) => text.includes(secret));
       return { turn, aspect: 'prompt', subject: [], expected: undefined, actual: line };
     }
     return undefined;

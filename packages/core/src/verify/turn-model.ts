@@ -5,7 +5,7 @@ import type { Trace } from '../runtime/trace.ts';
 import type { ModelView } from '../runtime/world.ts';
 import type { Decision, Turn } from '../scenario/scenario.ts';
 import { scriptedModel } from '../scenario/script-world.ts';
-import type { Look, PlayedTurn } from './compare.ts';
+import { type Look, linesOf, type PlayedTurn } from './compare.ts';
 import { splitView } from './echoes.ts';
 import { lookAt } from './player.ts';
 import type { DecisionTranslator } from './translate-decisions.ts';
@@ -14,6 +14,11 @@ interface TurnModel {
   decide(view: ModelView): Decision | undefined;
   /** Fills in what the source's model would have seen of the turn. */
   finish(trace: Trace): PlayedTurn;
+}
+
+function addedLines(prompt: string, authored: string): string[] {
+  const known = new Set(linesOf(authored));
+  return linesOf(prompt).filter((line) => !known.has(line));
 }
 
 /** The scenario's model where the author gave it the turn, and the obedient one where the conversion did. */
@@ -30,7 +35,7 @@ export function turnModel(
   let last: ModelView | undefined;
   let steps: Decision[] = [];
   let trespass: string | undefined;
-  const relayed: string[] = [];
+  const relayed: (() => string[])[] = [];
   const look = (view: ModelView): Look => ({
     prompt: renameTools(view.prompt),
     tools: translator.offered(view),
@@ -45,7 +50,7 @@ export function turnModel(
       if (view && !obeyed && steps.length > 0) return steps.shift();
       // A stage that only passes a new message on is not where the author's model reads it.
       if (view && !(obeyed && whole.resumed && whole.decisions === 0)) last = view;
-      if (!view) relayed.push(whole.prompt);
+      if (view?.prompt !== whole.prompt) relayed.push(() => addedLines(whole.prompt, view?.prompt ?? ''));
       if (obeyed || !view) return obeyed;
 
       // Where a stage stays, ending the model's turn is a decision too.

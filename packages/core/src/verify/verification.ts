@@ -33,7 +33,7 @@ export interface BranchOutcome {
 }
 
 export interface Unchecked {
-  kind: 'helper' | 'branch' | 'budget';
+  kind: 'helper' | 'branch' | 'limit' | 'budget';
   what: string;
   at?: Position;
 }
@@ -101,18 +101,20 @@ export function describeDifference(difference: Difference): string {
 export function verificationFindings({ differences, uncheckedParts }: Verification): Finding[] {
   const remedy =
     'If the result was edited, mend the edit. If it is as it was written, this is a fault in Botferry: report it with the saved scenario.';
-  const stopped = uncheckedParts.filter(({ kind }) => kind === 'budget');
+  const stopped = uncheckedParts.filter(({ kind }) => kind === 'budget' || kind === 'limit');
   return [
     ...differences.map((difference) =>
       finding('error', 'unreported-difference', difference.sourceAt, summarize(difference), remedy),
     ),
-    ...stopped.map(({ what, at }) =>
+    ...stopped.map(({ kind, what, at }) =>
       finding(
         'warning',
         'verification-incomplete',
         at,
         what,
-        'Verify with a greater effort, or with scenarios of your own.',
+        kind === 'limit'
+          ? 'Mend the source so that the turn ends.'
+          : 'Verify with a greater effort, or with scenarios of your own.',
       ),
     ),
   ];

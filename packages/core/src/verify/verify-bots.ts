@@ -1,3 +1,4 @@
+import type { BotError } from '../expression/value.ts';
 import { assignIds } from '../model/items.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { type Coverage, createCoverage } from './coverage.ts';
@@ -71,6 +72,7 @@ async function playAll(
 function listUnchecked(
   { source, result, correspondence }: BotPair,
   uncovered: Verification['deadBranches'],
+  limits: BotError[],
   stop: string | undefined,
 ): Unchecked[] {
   const places = new Map(result.actions.map(({ name, at }) => [name, at]));
@@ -83,6 +85,13 @@ function listUnchecked(
       ({ at, taken }): Unchecked => ({
         kind: 'branch',
         what: `No conversation made this condition ${taken}.`,
+        at,
+      }),
+    ),
+    ...limits.map(
+      ({ message, at }): Unchecked => ({
+        kind: 'limit',
+        what: `A turn that ran into a limit was not compared: ${message}`,
         at,
       }),
     ),
@@ -111,7 +120,7 @@ export async function verifyBots(pair: BotPair, options: VerifyOptions = {}): Pr
     if (judge.finished.size > 0)
       stop ??= `${judge.finished.size} manual items seem to be finished, but were not compared.`;
     const { branches, deadBranches, uncovered } = coverage.result();
-    const uncheckedParts = listUnchecked(pair, uncovered, stop);
+    const uncheckedParts = listUnchecked(pair, uncovered, [...judge.limits.values()], stop);
     return {
       conversations: judge.counts.heard,
       branches,

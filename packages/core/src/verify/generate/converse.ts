@@ -53,7 +53,14 @@ export interface Converser {
   work(): number;
 }
 
-const COST = { turn: 60, decision: 30, planStep: 3, variableAtStart: 1 / 8 };
+const COST = {
+  turn: 60,
+  decision: 30,
+  planStep: 3,
+  countedLimit: 1_000,
+  uncountedLimit: 250_000,
+  variableAtStart: 1 / 8,
+};
 const MAX_TURNS = 200;
 
 /** Statements that show whether the bot will be waiting when the turn ends. */
@@ -80,6 +87,7 @@ export function createConverser(
   let read = initially;
   let turns: Turn[] = [];
   let novel = false;
+  let limited = false;
   let work = 0;
 
   const holds = ({ expression, wanted }: Demand): boolean => {
@@ -227,6 +235,13 @@ export function createConverser(
       // A start that was refused leaves no conversation to go on with.
       const refused = situation.starting && trace.errors.length > 0 && work === workBefore;
 
+      if (conversation.failure()?.cause === 'limit') {
+        // A limit that was reached in few statements was reached inside one, by work that nothing here counted.
+        if (work - workBefore < COST.countedLimit) work += COST.uncountedLimit;
+        novel ||= !limited;
+        limited = true;
+        break;
+      }
       work += COST.turn + drawer.drawn - drawnBefore;
       // A bot that waits gets one more turn, which shows whether it goes on from the right place.
       if (

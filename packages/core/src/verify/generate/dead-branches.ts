@@ -41,13 +41,16 @@ const BOOLEANS: Value[] = [true, false, null, undefined];
 
 const fromOutside = ({ type }: Variable): Domain => (type.kind === 'boolean' ? BOOLEANS : undefined);
 
+const mayWrite = (node: Expression): boolean =>
+  someExpression(node, ({ kind }) => kind === 'apply' || kind === 'script');
+
 /** After these, any variable may have changed. */
 function hidesWrites(node: Statement): boolean {
   let hides =
     ['ask', 'wait', 'callFlow', 'step'].includes(node.kind) ||
     (node.kind === 'converse' && node.stays === true);
   mapOwnExpressions(node, (expression) => {
-    hides ||= someExpression(expression, ({ kind }) => kind === 'apply' || kind === 'script');
+    hides ||= mayWrite(expression);
     return expression;
   });
   return hides;
@@ -100,7 +103,8 @@ export function findDeadBranches(bot: Bot, survey: Survey, formulaOf: FormulaFin
   const split = (condition: Condition, known: Knowledge | undefined): (Knowledge | undefined)[] =>
     [true, false].map((taken) => {
       if (known) reached.add(condition);
-      const after = known && assume(reasoner, known, condition.when, taken);
+      const assumed = known && assume(reasoner, known, condition.when, taken);
+      const after = known && mayWrite(condition.when) ? new Map() : assumed;
       if (after) entry(possible, condition, () => new Set()).add(taken);
       return after;
     });

@@ -104,7 +104,8 @@ export function createImproviser({ bot, survey, dice, drawer, hintsOf, formulaOf
         : plan.trigger;
     if (trigger?.on === 'event') {
       const value = draw('event', { kind: 'unknown' }, situation) as Json | undefined;
-      return value === undefined ? { event: trigger.name } : { event: trigger.name, value };
+      const event = trigger.name ?? 'any';
+      return value === undefined ? { event } : { event, value };
     }
     const turn: Turn = { user: speak(situation) };
     if (trigger?.on === 'intent') turn.intent = trigger.name;
