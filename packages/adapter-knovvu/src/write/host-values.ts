@@ -72,14 +72,17 @@ export function takeHostValues(bot: Bot, context: RewriteContext): { bot: Bot; i
     const path = hostPath(node.name, own);
     const converts = CONVERTED.has(node.type.kind);
     const isWritten = node.computed !== undefined || (uses.get(node.name)?.writes.length ?? 0) > 0;
-    const once = isWritten || converts || !context.source.absentIsNull;
+    const isCopied = isWritten || converts || !context.source.absentIsNull;
+    // What the source reads from every message is also gone when a message lacks it.
+    const once =
+      isCopied && !own.every(({ source }) => 'binding' in source && source.binding.read === 'message');
     for (const link of own) link.target = once ? { host: path, once } : { host: path };
     const message = `The host now sends ${node.name} as ${path.slice(1).join('.')} of the message.`;
     const remedy = once ? 'Send it only with the message that should set it.' : 'Send it with every message.';
     context.note(finding('warning', 'host-data', node.at, message, remedy));
     context.assume('knovvu-activity', node);
     const bound = { path: jsonataPath(path), read: 'message' } as const;
-    if (!once) return [{ ...node, bound, writers: [] }];
+    if (!isCopied) return [{ ...node, bound, writers: [] }];
     const name = path.join('.');
     const when = {
       kind: 'equality',
@@ -96,7 +99,8 @@ export function takeHostValues(bot: Bot, context: RewriteContext): { bot: Bot; i
       ? value
       : { kind: 'coalesce', left: value, right: literal() };
     const then = [assign(variable(node.name), sent, { implied: true })];
-    intake.push({ kind: 'if', branches: [{ when, then, implied: true }], implied: true });
+    if (once) intake.push({ kind: 'if', branches: [{ when, then, implied: true }], implied: true });
+    else intake.push(...then);
     return [
       node,
       declare(name, { kind: 'unknown' }, { bound, writers: [], implied: true, own: { kind: 'activity' } }),
