@@ -206,7 +206,7 @@ export function flattenFlow(flow: Flow, thread: (roots: Block[]) => void, shop: 
     (isAuthored(block) ||
       block.code.some(({ implied }) => !implied) ||
       ('statement' in block.exit && !block.exit.statement.implied) ||
-      (block.exit.kind === 'branch' && !block.exit.node.implied));
+      (block.exit.kind === 'branch' && block.exit.arms.some(({ condition }) => !condition.implied)));
   const live = reachable([entry, ...graph.blocks.filter(isWritten)], successors);
   const blocks = joinBlocks(
     [entry, ...graph.blocks.filter((block) => block !== entry && live.has(block))],
