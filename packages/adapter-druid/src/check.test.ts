@@ -13,10 +13,17 @@ test.each([
   ['@ok = 1 > 2\n@a = @ok == true', ['druid-local-as-boolean']],
   ['@ok = false\n@a = @ok == "true"\n@name = "x"\n@b = @name ? 1 : 2', []],
   ['@a = [[Ordre]].Note', ['unknown-entity']],
+  ['@a = [[Order]].Nte', ['unknown-field']],
+  ['[[Order]].ShipTo.Cty = [[Order]].Lines[0].Cod', ['unknown-field', 'unknown-field']],
+  ['@a = [[Order]].Id + [[Order]].Title_ro + [[Order]].Lines.Count + [[Order]].Note.length', []],
   ['@a = [[ChatUser]].FristName', ['druid-system-field']],
   ['@a = (function () { thisStep.Message = "Hi [[Order]].Note"; })()', ['druid-quoted-reference']],
 ])('%j gives %j', (setVariables, codes) => {
   expect(check({ setVariables })).toEqual(codes);
+});
+
+test('a message shows a field that its entity lacks', () => {
+  expect(check({ message: '[[Order]].Totl and [[Order]].Note.txt' })).toEqual(['unknown-field']);
 });
 
 test('a message shows a local that nothing sets', () => {

@@ -10,6 +10,7 @@ import {
   visitBotExpressions,
   visitExpression,
 } from '@botferry/core';
+import { checkFields } from './check-fields.ts';
 import { NAME_PATTERN } from './field-types.ts';
 import { MAX_GUESSES } from './read/reading.ts';
 import { findReferences } from './syntax/references.ts';
@@ -51,6 +52,7 @@ function checkNames({ records }: Bot): Finding[] {
 
 function checkReferences({ variables, records }: Bot): Finding[] {
   const entities = records.map(({ name }) => name);
+  const declaresEntities = records.some(({ own }) => !own?.guessed);
   const known = new Set([
     ...reservedEntityNames(),
     ...records.flatMap(({ name, fields }) => fields.map((field) => `${name}.${field.name}`)),
@@ -73,12 +75,7 @@ function checkReferences({ variables, records }: Bot): Finding[] {
         remedy,
       );
     }
-    if (
-      own?.slot &&
-      !(type.of ?? type).record &&
-      entities.length > 0 &&
-      !known.has(name.replace(/List$/, ''))
-    ) {
+    if (own?.slot && !(type.of ?? type).record && declaresEntities && !known.has(name.replace(/List$/, ''))) {
       const remedy =
         guess(name, () => [...entities, ...SYSTEM_ENTITIES]) ?? 'Add it to `entities`, or to `slots`.';
       return finding('warning', 'unknown-entity', at, `There is no entity \`${name}\`.`, remedy);
@@ -212,5 +209,5 @@ function checkCode(bot: Bot): Finding[] {
 
 /** Faults that only Druid knows of. */
 export function checkDruid(bot: Bot): Finding[] {
-  return [...checkNames(bot), ...checkReferences(bot), ...checkCode(bot)];
+  return [...checkNames(bot), ...checkReferences(bot), ...checkFields(bot), ...checkCode(bot)];
 }

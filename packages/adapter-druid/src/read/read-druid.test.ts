@@ -70,6 +70,16 @@ describe('pasted rows', () => {
   test('need no entities', async () => {
     expect((await play(rows.text))[0].variables).toEqual({ n: '9', Cart: { Total: 18 } });
   });
+
+  test('give an entity to a slot that they fill field by field, and to no other', () => {
+    const text = `[[Staff]].Card.Due = '2031-02-03'\n[[Staff]].Copy = [[Whole]]\n[[Part]].A = [[Part]].B`;
+    const { bot } = read(text, 'rows.txt');
+    expect(bot.records.map(({ name, fields }) => [name, ...fields.map(({ type }) => type.kind)])).toEqual([
+      ['Staff_Card', 'text'],
+      ['Staff', 'record', 'unknown'],
+    ]);
+    expect(druid.check(bot)).toEqual([]);
+  });
 });
 
 test('a mutated document never throws, and each finding lies in the file', () => {

@@ -20,6 +20,7 @@ import { declareUsed } from './declarations.ts';
 import { currentMessage, druidDialect } from './dialect.ts';
 import { bareName, readEntities } from './entities.ts';
 import { readFlows } from './flows.ts';
+import { guessEntities } from './guess-entities.ts';
 import { readIntegration } from './integrations.ts';
 import type { Reading } from './reading.ts';
 import { Slots } from './slots.ts';
@@ -134,6 +135,19 @@ export function readPastedRows(file: SourceFile, settings: RowSettings = {}): Re
   });
 }
 
+/** Reads the rows once to see which fields they use, and again with entities of those fields. */
+function readRowsAlone(file: SourceFile): ReadResult {
+  const first = readPastedRows(file);
+  if (!first.bot) return first;
+  const { bot } = readPastedRows(file, { entities: guessEntities(first.bot) });
+  // The guessed entities have no place in the file, and cannot be at fault.
+  for (const record of bot?.records ?? []) {
+    record.own = { ...record.own, guessed: true };
+    for (const node of [record, ...record.fields]) node.at = bot?.at;
+  }
+  return { bot: bot ?? first.bot, findings: first.findings };
+}
+
 /** Whether a text starts with a row, comments aside. */
 export function looksLikeRows(text: string): boolean {
   const first = text.slice(0, 10_000).match(/^(?![\s\uFEFF]*?(?:\/\/|$))[ \t\uFEFF]*(.*)/m)?.[1] ?? '';
@@ -146,5 +160,5 @@ export function readDruid(files: SourceFile[]): ReadResult {
   if (!file)
     return { findings: [finding('error', 'no-input', undefined, 'There is no file to read.', 'Name one.')] };
   const isText = file.path.endsWith('.txt') && !/^\s*(\{|platform:)/m.test(file.text.slice(0, 12));
-  return isText || looksLikeRows(file.text) ? readPastedRows(file) : readAgentDocument(file);
+  return isText || looksLikeRows(file.text) ? readRowsAlone(file) : readAgentDocument(file);
 }
