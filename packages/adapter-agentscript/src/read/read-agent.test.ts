@@ -213,6 +213,15 @@ describe('bad input', () => {
     });
   });
 
+  it('says once that a file is in base64', () => {
+    expect(read(btoa(script({}))).findings).toMatchObject([{ message: expect.stringContaining('base64') }]);
+  });
+
+  it('gives a bare list the type of its default', () => {
+    const { bot } = read(script({ variables: 'tags: mutable list = ["a"]' }));
+    expect(bot.variables.at(-1).type).toEqual({ kind: 'list', of: { kind: 'text' } });
+  });
+
   it('reads a file as people save it', () => {
     const saved = `\ufeff${plantShop.trimEnd().replaceAll('\n', ' \r\n')}`;
     expect(read(saved)).toEqual(read(plantShop));

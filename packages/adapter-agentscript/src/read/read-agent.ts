@@ -23,8 +23,15 @@ import {
 } from './reading.ts';
 import { isSubagentNamespace } from './references.ts';
 
+const BASE64 = /^[A-Za-z0-9+/]{60}[A-Za-z0-9+/=\r\n]*$/;
+
 /** Reads one `.agent` file, or a pasted part of one. */
 export function readAgent({ path, text }: SourceFile): ReadResult {
+  if (BASE64.test(text.slice(0, 4000))) {
+    const remedy = 'Give the `.agent` file under `aiAuthoringBundles`, or decode this one.';
+    const message = 'This file is in base64, as the published copy of an agent is.';
+    return { findings: [finding('error', 'no-agent', { file: path, line: 1, column: 1 }, message, remedy)] };
+  }
   const script = parseScript(text);
   const reading = startReading(path, script, isFragment(script.lines));
   const { bot, findings } = reading;

@@ -17,6 +17,14 @@ import {
 
 const NOT_FOR_VARIABLES = new Set(['integer', 'long', 'time']);
 
+/** A bare `list` holds what its default holds, if that is of one type. */
+function typeOfBareList({ initial }: Declaration): Type {
+  const items = initial && constantOf(initial);
+  const kinds = new Set(Array.isArray(items) ? items.map((item) => KIND_OF_TYPE.get(typeof item)) : []);
+  const [kind] = kinds;
+  return kind && kinds.size === 1 ? { kind: 'list', of: { kind } } : { kind: 'list' };
+}
+
 /** Reads a declared type, and keeps its spelling on `owner` where the model's type would not give it back. */
 export function readType(
   reading: Reading,
@@ -34,7 +42,7 @@ export function readType(
       'A list needs the type of its elements.',
       'Write `list[string]` or the like.',
     );
-    return { kind: 'list' };
+    return typeOfBareList(declaration);
   }
   const kind = KIND_OF_TYPE.get(name.toLowerCase());
   if (!kind) {
