@@ -71,6 +71,7 @@ function difference(source) {
 
 test.each([
   ['7 / 2', 3],
+  ["formatNumber(1234.56, 1, 'de-DE')", '1.234,6'],
   ['-7 / 2', -4],
   ['-2 ^ 2', 4],
   ["'1' + 2", '12'],

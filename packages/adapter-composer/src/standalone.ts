@@ -63,7 +63,9 @@ export function evaluateExpression(source: string, memory: JsonRecord = {}): Val
     declare(name, { kind: 'unknown' }, { writers: ['host'] }),
   );
   bot.flows = [{ name: 'main', triggers: [{ on: 'message' }], body: [assign(variable('#result'), value)] }];
-  const conversation = startConversation(compileBot(bot, { natives: PLAIN_NATIVES }), { variables: memory });
+  const conversation = startConversation(compileBot(bot, { engines: { natives: PLAIN_NATIVES } }), {
+    variables: memory,
+  });
   conversation.send({ user: '' }, {});
   const failure = conversation.failure();
   if (failure) throw new Error(failure.message);

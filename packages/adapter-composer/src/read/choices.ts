@@ -34,7 +34,7 @@ const WORDS = new Map([
 const STYLES = ['none', 'auto', 'inline', 'list', 'suggestedaction', 'herocard'];
 
 const wordsOf = (language = ''): string[] => WORDS.get(language.slice(0, 2)) ?? WORDS.get('en') ?? [];
-const isTemplated = (node: JsonNode | undefined): node is JsonNode =>
+const isTemplated = (node: JsonNode | undefined): node is JsonNode & { value: string } =>
   typeof node?.value === 'string' && node.value.trimStart().startsWith('${');
 const generated = (node: JsonNode, scope: Scope): Expression =>
   readText(parseLgText(String(node.value)), within(node, scope));
