@@ -134,7 +134,7 @@ export function startOnMicrosoft(
     const members =
       activity.type === 'conversationUpdate' ? { membersAdded: [adapter.conversation.user] } : {};
     await adapter.processActivity(
-      { type: 'message', locale: adapter.locale, ...members, ...activity },
+      { type: 'message', locale: adapter.locale, ...members, ...activity } as Partial<Activity>,
       async (context) => {
         const [user, conversation] = await Promise.all(states.map((state) => state.load(context)));
         preset?.({ user, conversation, turn });
