@@ -1,6 +1,7 @@
 import {
   assign,
   builtIn,
+  conditional,
   type EditList,
   type Expression,
   literal,
@@ -12,7 +13,7 @@ import {
   truthy,
 } from '@botferry/core';
 import type * as Js from 'acorn';
-import { arithmetic, isNullish, isPlace } from '../forms.ts';
+import { arithmetic, identical, isNullish, isPlace } from '../forms.ts';
 import { isFunction } from '../syntax/scopes.ts';
 import { liftForEach, liftSorted } from './callbacks.ts';
 import { liftDialectCall, patternOf } from './calls.ts';
@@ -45,6 +46,10 @@ function noteKind(piece: Piece, node: Js.AnyNode, target: Expression, value: Exp
 
 /** Gives `value` to a name, a member or a pattern. */
 export function assignTo(piece: Piece, node: Js.AnyNode, value: Expression, declares = false): Statement[] {
+  if (node.type === 'AssignmentPattern') {
+    const missing = identical(repeatable(value), literal());
+    return assignTo(piece, node.left, conditional(missing, lift(piece, node.right), value), declares);
+  }
   if (node.type !== 'ArrayPattern' && node.type !== 'ObjectPattern') {
     const target = liftPlace(piece, node);
     if (declares) noteKind(piece, node, target, value);
@@ -55,6 +60,15 @@ export function assignTo(piece: Piece, node: Js.AnyNode, value: Expression, decl
   const parts = node.type === 'ArrayPattern' ? node.elements : node.properties;
   const statements = parts.flatMap((part, index) => {
     if (!part) return [];
+    if (part.type === 'RestElement') {
+      if (node.type === 'ObjectPattern') unliftable('a pattern takes the rest of an object');
+      return assignTo(
+        piece,
+        part.argument,
+        builtIn('slice', local(whole), literal(index), literal()),
+        declares,
+      );
+    }
     if (part.type !== 'Property') return assignTo(piece, part, member(local(whole), index, 'open'), declares);
     if (part.computed || part.key.type !== 'Identifier' || /^(length|Count)$/.test(part.key.name))
       return unliftable('a pattern has an unusual key');

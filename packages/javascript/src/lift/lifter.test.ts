@@ -67,6 +67,7 @@ const PROGRAMS = [
   'function depth(n) { return n > 0 ? 1 + depth(n - 1) : 0 } out = depth(a % 9)',
   'const { name, inner: { n } } = record; const [first, , third] = [a, 1, b]; out = [name, n, first, third]',
   'const items = []; for (let i = 0; i < 3; i++) { const item = {}; item.i = i; items.push(item) } out = items',
+  'const { k = 5, z = 6 } = { k: a }; const [x = b, ...more] = [a, b, 3]; out = [k, z, x, more]',
   'list.push(a, b); list.unshift(0); list.shift(); list.pop(); list.splice(a, 1); list.splice(1, 0, b); list.reverse()',
   'a.push(1)',
   'a?.push(1)',
