@@ -39,6 +39,8 @@ function expectation(
     case 'calls':
       return { calls: source.calls.map(({ action, inputs }) => ({ action, inputs: inputs as JsonRecord })) };
     case 'prompt':
+      // What the model saw only in passing is in no trace.
+      if (source.prompt === result.prompt) return {};
       if (typeof expected === 'string' && !result.prompt.includes(expected)) return { promptHas: [expected] };
       return typeof actual === 'string' && !source.prompt.includes(actual)
         ? { promptLacks: [actual] }

@@ -58,7 +58,7 @@ const COST = {
   decision: 30,
   planStep: 3,
   countedLimit: 1_000,
-  uncountedLimit: 250_000,
+  uncountedLimit: 400_000,
   variableAtStart: 1 / 8,
 };
 const MAX_TURNS = 200;
@@ -221,7 +221,8 @@ export function createConverser(
         },
       };
       const trace = await conversation.send(turn, world);
-      while (made.at(-1)?.reply === '') made.pop();
+      // Earlier silences stay, so that what the model saw there is compared too.
+      if (made.at(-1)?.reply === '') made.pop();
       turns.push(made.length > 0 ? { ...turn, model: made } : turn);
       return trace;
     };
@@ -243,11 +244,11 @@ export function createConverser(
         break;
       }
       work += COST.turn + drawer.drawn - drawnBefore;
-      // A bot that waits gets one more turn, which shows whether it goes on from the right place.
+      // One more turn after a new path or a wait shows whether the bot goes on from the right place.
       if (
         done ||
         refused ||
-        (goal?.met && (!waiting || goal.trespass)) ||
+        (goal?.met && ((!waiting && goal.tier !== 'path') || goal.trespass)) ||
         (trace.status === 'handedOver' && (goal || stalls > 0))
       )
         break;
