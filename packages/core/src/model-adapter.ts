@@ -1,6 +1,7 @@
 import { type Adapter, CONTRACT_VERSION, type ReadResult, type SourceFile } from './adapter.ts';
 import { readDocument } from './document/read-document.ts';
 import { isRecord } from './expression/value.ts';
+import { fileNameFor } from './file-name.ts';
 import { finding } from './finding.ts';
 import { validate } from './generated/validate-bot.ts';
 import { type Bot, MODEL_VERSION } from './model/bot.ts';
@@ -74,17 +75,6 @@ function read([file = { path: '', text: '' }]: SourceFile[]): ReadResult {
   // Only a faulty file pays for the slower reading that knows positions.
   const { root, findings } = readDocument(file, validate);
   return { bot: root?.data as Bot | undefined, findings };
-}
-
-/** A name that is safe as a file's on every system. */
-export function fileNameFor(name: string): string {
-  const safe = name.replace(/[^\p{L}\p{N}_-]+/gu, '_').replace(/^_+|_+$/g, '');
-  return (
-    [...safe]
-      .slice(0, 60)
-      .join('')
-      .replace(/^(con|prn|aux|nul|com\d|lpt\d)$/i, '$1_') || 'bot'
-  );
 }
 
 /** The neutral model as a platform. A stored bot runs on the engines of the adapter that first read it. */

@@ -14,6 +14,7 @@ export * from '../expression/members.ts';
 export { arithmetic, compare, equals, isTruthy, negate } from '../expression/operators.ts';
 export * from '../expression/print.ts';
 export * from '../expression/value.ts';
+export * from '../file-name.ts';
 export * from '../finding.ts';
 export * from '../limits.ts';
 export * from '../model/bot.ts';
