@@ -8,7 +8,7 @@ import { flowEffects } from './flow-effects.ts';
 import { split } from './infer-condition.ts';
 import { functionKey, infer, returnKey } from './infer-expression.ts';
 import { coercesAt, declaredTypeOf, failureKey, memberShape, sourceKey } from './infer-places.ts';
-import { INSTRUCTIONS, inferBlock, leave, receiveMessage } from './infer-statement.ts';
+import { INSTRUCTIONS, inferBlock, leave, receiveMessage, TEXT } from './infer-statement.ts';
 import { ANY, joinShapes, Kind, NEVER, present, type Shape, UNSET, withKinds } from './shape.ts';
 import {
   deadFacts,
@@ -17,6 +17,7 @@ import {
   forget,
   IDLE,
   isLocalKey,
+  learn,
   localKey,
   noFacts,
   reach,
@@ -109,6 +110,7 @@ function enterByTriggers(walk: Walk, flow: Flow): void {
     walk.facts = byMessage ? entryFacts(walk, IDLE) : noFacts();
     forget(walk.facts, (key) => isLocalKey(key) || walk.shortLived.has(key));
     if (byMessage) receiveMessage(walk);
+    for (const name of byMessage ? walk.openingMessages : []) learn(walk, name, TEXT);
     reach(walk, flow.name, condition ? split(walk, condition.when)[0] : walk.facts);
   }
 }
@@ -196,6 +198,7 @@ function walkBot(bot: Bot, cannotFail: Walk['cannotFail']): Result {
     variables: new Map(bot.variables.map((node) => [node.name, node])),
     actions: new Map([...bot.actions.map((action) => [action.name, action] as const).reverse(), ...actions]),
     lastMessages: named(({ role, bound }) => role === 'lastMessage' && !bound),
+    openingMessages: named(({ role, bound }) => role === 'intentMessage' && !bound),
     shortLived: new Set(named(({ lifetime }) => lifetime === 'call' || lifetime === 'pass')),
     writtenByInstructions: accessOf(bot.instructions ?? [], bot).writes,
     ranges: new Map(),

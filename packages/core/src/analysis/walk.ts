@@ -40,6 +40,8 @@ export interface Walk extends Findings {
   actions: ReadonlyMap<string, Action>;
   /** The variables that hold the user's message. */
   lastMessages: string[];
+  /** Those that hold the message which started the flows. */
+  openingMessages: string[];
   /** The variables that start afresh with a flow. */
   shortLived: ReadonlySet<string>;
   writtenByInstructions: ReadonlySet<string>;

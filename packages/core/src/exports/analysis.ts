@@ -12,5 +12,4 @@ export { type Secrets, traceSecrets } from '../analysis/secrets.ts';
 export { elementOf, fieldOf, isOnly, Kind, mayBe, type Shape } from '../analysis/shape.ts';
 export { ECMASCRIPT_COMPUTE } from '../profile.ts';
 export { checkConformance, type Misfit } from '../rewrite/conformance.ts';
-export { lowerValues } from '../rewrite/lower-values.ts';
 export { type NativeForms, nativeForms } from '../rewrite/native-forms.ts';

@@ -1,5 +1,4 @@
-import type { Rewrite, RewriteContext } from '../convert/context.ts';
-import type { Bot } from '../model/bot.ts';
+import type { Rewrite } from '../convert/context.ts';
 import { lowerCatches } from './coercions/catches.ts';
 import { coerceOperators } from './coercions/coerce.ts';
 import { declareResults } from './coercions/failing-actions.ts';
@@ -20,20 +19,17 @@ import { spillValues } from './helpers/spill.ts';
 import { fitTypes } from './helpers/types.ts';
 import { lowerComputedInitials } from './lifetimes/initial.ts';
 import { encodeAsJson } from './records/json-text.ts';
-
-export function inOrder(bot: Bot, context: RewriteContext, rewrites: Rewrite[]): Bot {
-  return rewrites.reduce((result, rewrite) => rewrite(result, context), bot);
-}
+import { inOrder } from './sequence.ts';
 
 export const lowerCoercions: Rewrite = (bot, context) =>
   inOrder(bot, context, [
     declareResults,
     makeStoresExplicit,
-    guardUnsetReads,
+    [guardUnsetReads, 'mustExist'],
     inlineFunctions,
-    countThroughLists,
-    simplifyExpressions,
-    lowerCatches,
+    [countThroughLists, 'each'],
+    [simplifyExpressions, 'convert', 'coalesce', 'builtIn'],
+    [lowerCatches, 'try'],
     coerceOperators,
   ]);
 
@@ -41,7 +37,7 @@ export const lowerHelpers: Rewrite = (bot, context) =>
   inOrder(bot, context, [
     closeFunctions,
     guardsAsStatements,
-    promoteLocals,
+    [promoteLocals, 'local', 'each'],
     withoutClears,
     plainExpressions,
     leaveToPerson,
@@ -54,6 +50,3 @@ export const lowerHelpers: Rewrite = (bot, context) =>
     makeHelpers,
     hoistConstants,
   ]);
-
-/** Brings within the target's means what a later pass has added. What is within them already stays as it is. */
-export const lowerValues: Rewrite = (bot, context) => lowerHelpers(lowerCoercions(bot, context), context);

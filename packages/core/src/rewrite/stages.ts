@@ -11,11 +11,12 @@ import { chooseByLanguage, lowerTranslations } from './lifetimes/languages.ts';
 import { typeFromParameters } from './lifetimes/model-types.ts';
 import { lowerRoles } from './lifetimes/roles.ts';
 import { lowerLifetimes } from './lifetimes/short-lived.ts';
-import { inOrder, lowerCoercions, lowerHelpers } from './lower-values.ts';
+import { lowerCoercions, lowerHelpers } from './lower-values.ts';
 import { maskSecrets } from './masking/mask.ts';
 import { fitAllNames } from './names/fit-names.ts';
 import { noteHostChanges } from './names/host-notes.ts';
 import { flattenRecords } from './records/flatten.ts';
+import { inOrder } from './sequence.ts';
 
 /** Says which actions are helpers, and what they are played from, now that their names are final. */
 const listHelpers: Rewrite = (bot, { correspondence }) => {
@@ -32,7 +33,7 @@ export const coreRewrites: Record<Stage, Rewrite> = {
     inOrder(bot, context, [
       typeFromParameters,
       prepareControl,
-      chooseByLanguage,
+      [chooseByLanguage, 'localized', 'translation'],
       lowerRoles,
       lowerComputed,
       lowerFallbacks,
@@ -42,7 +43,8 @@ export const coreRewrites: Record<Stage, Rewrite> = {
       lowerComputedInitials,
       lowerRequired,
     ]),
-  records: (bot, context) => inOrder(bot, context, [skipEmptyStores, flattenRecords, lowerTranslations]),
+  records: (bot, context) =>
+    inOrder(bot, context, [[skipEmptyStores, 'member'], flattenRecords, lowerTranslations]),
   coercions: lowerCoercions,
   helpers: (bot, context) => inOrder(bot, context, [lowerHelpers, lowerInitials]),
   control: rewriteControl,

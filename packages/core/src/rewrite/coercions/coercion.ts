@@ -39,29 +39,33 @@ export const mayFail = ({ failing, inference }: Coercion, node: Expression): boo
 export const isLostUnset = ({ context, outside }: Coercion, node: Expression): boolean =>
   node.kind === 'literal' && node.value === undefined && context.profile.rules.absentIsNull && !outside;
 
+/** Without code of its own, a target that reads unset as null has no way to write it. */
+const canBeUnset = ({ context: { profile } }: Coercion): boolean =>
+  !profile.rules.absentIsNull || profile.compute.functions !== 'inline';
+
 export function operandOf(coercion: Coercion, node: Expression): Operand {
   const { kinds } = shapeOf(coercion, node);
+  const blurs = coercion.blurs
+    ? Kind.absent
+    : canBeUnset(coercion) || coercion.context.samePlatform
+      ? 0
+      : Kind.unset;
   return {
     kinds,
-    blurred:
-      coercion.blurs &&
-      (node.kind !== 'literal' || isLostUnset(coercion, node)) &&
-      (kinds & Kind.absent) !== 0,
+    blurred: (kinds & blurs) !== 0 && (node.kind !== 'literal' || isLostUnset(coercion, node)),
   };
 }
 
 /** The operand with the source's own kind of absence, for an operator that tells null from unset. */
 export function sharpened(coercion: Coercion, node: Expression): Expression {
-  const isSharp = node.kind === 'literal' || (node.kind === 'coalesce' && node.right.kind === 'literal');
-  if (isSharp || !operandOf(coercion, node).blurred) return node;
+  if (!operandOf(coercion, node).blurred) return node;
   const shape = shapeOf(coercion, node);
-  const { rules, compute } = coercion.context.profile;
-  // Without code of its own, such a target has no way to write unset.
-  const canBeUnset = !rules.absentIsNull || compute.functions !== 'inline';
-  if (mayBe(shape, Kind.unset) && (mayBe(shape, Kind.null) || !canBeUnset))
-    coercion.blurred.add(coercion.owner);
-  if (!canBeUnset) return node;
   const isNull = mayBe(shape, Kind.null);
-  const readsAsNull = rules.absentIsNull && (node.kind === 'variable' || node.kind === 'member');
-  return isNull && readsAsNull ? node : coalesce(node, isNull ? literal(null) : literal());
+  if (mayBe(shape, Kind.unset) && (isNull || !canBeUnset(coercion))) coercion.blurred.add(coercion.owner);
+  const isSharp = node.kind === 'literal' || (node.kind === 'coalesce' && node.right.kind === 'literal');
+  const readsAsNull =
+    coercion.context.profile.rules.absentIsNull &&
+    (node.kind === 'variable' || (node.kind === 'member' && node.rule !== 'open'));
+  if (isSharp || !canBeUnset(coercion) || (isNull && readsAsNull)) return node;
+  return coalesce(node, isNull ? literal(null) : literal());
 }

@@ -1,5 +1,7 @@
 /** Where a value can be either null or unset, the source tells them apart, and the target cannot, both become null. */
+
 import type { RewriteContext } from '../../convert/context.ts';
+import { findBuiltIn } from '../../expression/builtins.ts';
 import type { Bot } from '../../model/bot.ts';
 import { literal, originsOf } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
@@ -27,7 +29,10 @@ function withNulls(node: Expression): Expression {
     if (!WATCHERS.has(node.kind) || isNullDefault(operand)) return inner;
     if (operand.kind === 'literal')
       return operand.value === undefined && node.kind === 'equality' ? literal(null) : operand;
-    const hasValue = operand.kind === 'builtIn' ? operand.name === 'typeOf' : WATCHERS.has(operand.kind);
+    const hasValue =
+      operand.kind === 'builtIn'
+        ? !findBuiltIn(operand.name)?.nullable && operand.name !== 'size'
+        : WATCHERS.has(operand.kind);
     return hasValue ? inner : coalesce(inner, literal(null));
   });
 }
@@ -79,7 +84,10 @@ export function treatAsNull(bot: Bot, owners: ReadonlySet<Node>, context: Rewrit
 
 /** On the target, a variable already reads as null. */
 export function withoutIdleNulls(bot: Bot): Bot {
-  const plain = (node: Expression): Expression =>
-    node.kind === 'coalesce' && isNullDefault(node) && node.left.kind === 'variable' ? node.left : node;
+  const plain = (node: Expression): Expression => {
+    if (node.kind !== 'coalesce') return node;
+    if (node.left.kind === 'coalesce' && isNullDefault(node.left)) return { ...node, left: node.left.left };
+    return isNullDefault(node) && node.left.kind === 'variable' ? node.left : node;
+  };
   return bot.absentIsNull ? mapBotExpressions(bot, (root) => mapExpression(root, plain)) : bot;
 }

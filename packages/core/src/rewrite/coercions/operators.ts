@@ -11,10 +11,10 @@ import {
   variable,
 } from '../../model/build.ts';
 import type { BuiltIn, Equality, Expression, Logical } from '../../model/expression.ts';
-import { mapExpression, mapOperands, visitExpression } from '../../model/walk-expression.ts';
+import { mapExpression, mapOperands, someExpression, visitExpression } from '../../model/walk-expression.ts';
 import type { Profile } from '../../profile.ts';
 import { copyOf } from '../draft.ts';
-import { isRepeatable, operandsOf } from '../expressions.ts';
+import { isCall, isPure, isRepeatable, operandsOf } from '../expressions.ts';
 import { firstAgreeing, type Operand } from './agreement.ts';
 import {
   absenceTests,
@@ -63,6 +63,9 @@ function fill(
   const maySkip =
     uses.includes(0) || (operands.length > 1 && (form.kind === 'logical' || form.kind === 'conditional'));
   if (maySkip && operands.some((operand) => mayFail(coercion, operand))) return undefined;
+  // A guard fails before the next operand has had its effects.
+  if (someExpression(form, (node) => isCall(node, 'required')) && !operands.slice(1).every(isPure))
+    return undefined;
   const used = new Set<number>();
   return mapExpression(copyOf(form), (node) => {
     const index = indexOf(node);

@@ -8,13 +8,14 @@ import { mapBlocks, mapOwnExpressions, mapStatements } from '../../model/walk-st
 
 /**
  * The variables or locals whose earlier values the block can read, and those that it certainly replaces.
- * `assigned` is added to.
+ * `assigned` is added to, and so is `news` with what it lacked.
  */
 export function exposedReads(
   block: Statement[],
   kind: 'variable' | 'local',
   assigned: Set<string>,
   exposed: Set<string>,
+  news?: Set<string>,
 ): void {
   for (const node of block) {
     const replaced: string[] = [];
@@ -27,16 +28,24 @@ export function exposedReads(
       },
     };
     touchStatement(node, listener);
+    // Each way adds to the set in place and takes its additions back, so that a long block is not copied at every branch.
     const ways: Set<string>[] = [];
     mapBlocks(node, (inner) => {
-      const own = new Set([...assigned, ...replaced]);
-      exposedReads(inner, kind, own, exposed);
-      ways.push(own);
+      const added = new Set(replaced.filter((name) => !assigned.has(name)));
+      for (const name of added) assigned.add(name);
+      exposedReads(inner, kind, assigned, exposed, added);
+      for (const name of added) assigned.delete(name);
+      ways.push(added);
       return inner;
     });
-    if (node.kind === 'set' || node.kind === 'clear') for (const name of replaced) assigned.add(name);
-    if (node.kind !== 'try' && !(node.kind === 'if' && node.otherwise)) continue;
-    for (const name of ways[0] ?? []) if (ways.every((way) => way.has(name))) assigned.add(name);
+    const isComplete = node.kind === 'try' || (node.kind === 'if' && node.otherwise !== undefined);
+    const certain = isComplete
+      ? [...(ways[0] ?? [])].filter((name) => ways.every((way) => way.has(name)))
+      : [];
+    for (const name of node.kind === 'set' || node.kind === 'clear' ? replaced : certain) {
+      if (!assigned.has(name)) news?.add(name);
+      assigned.add(name);
+    }
   }
 }
 

@@ -1,16 +1,17 @@
 /** Makes one helper action of a group of statements, and the call that takes their place. */
+
 import { accessOf } from '../../analysis/access.ts';
 import type { Inference } from '../../analysis/infer.ts';
-import { joinShapes, NEVER, type Shape } from '../../analysis/shape.ts';
+import { joinShapes, Kind, mayBe, NEVER, type Shape } from '../../analysis/shape.ts';
 import type { Action } from '../../model/bot.ts';
 import { assign, literal, local, variable } from '../../model/build.ts';
 import type { Expression, NamedValue } from '../../model/expression.ts';
 import type { Field, Type } from '../../model/node.ts';
 import type { Statement } from '../../model/statement.ts';
 import { mapOperands } from '../../model/walk-expression.ts';
-import { mapBlocks, mapOwnExpressions } from '../../model/walk-statement.ts';
+import { mapBlocks, mapOwnExpressions, mapStatements } from '../../model/walk-statement.ts';
 import { type Draft, introduceOnce, namer, originsWithin, when } from '../draft.ts';
-import { codeKey, subjectOf } from '../expressions.ts';
+import { coalesce, codeKey, subjectOf } from '../expressions.ts';
 import { given } from '../given.ts';
 import type { Means } from './computable.ts';
 import { exposedReads, keepingFailure, localNames, returning } from './helper-function.ts';
@@ -68,14 +69,31 @@ function declareHelper(
   return name;
 }
 
+/** A variable that is given unset reads as null, and the local that stands for it must too. */
+function storingNull(
+  block: Statement[],
+  reads: ReadonlySet<string>,
+  { inference, draft }: Helping,
+): Statement[] {
+  if (!draft.context.profile.rules.absentIsNull) return block;
+  return mapStatements(block, (node) =>
+    node.kind === 'set' &&
+    node.target.kind === 'variable' &&
+    reads.has(node.target.name) &&
+    mayBe(inference.of(node.value), Kind.unset)
+      ? { ...node, value: coalesce(node.value, literal(null)) }
+      : node,
+  );
+}
+
 export function makeHelper(helping: Helping, block: Statement[], keepsWrites: boolean): Statement[] {
   const { draft, inference } = helping;
-  const { writes } = accessOf(block);
+  const { reads, writes } = accessOf(block);
   const [assigned, exposed] = [new Set<string>(), new Set<string>()];
   exposedReads(block, 'variable', assigned, exposed);
   const fresh = namer(localNames(block));
   const slots = new Map<string, { name: string; value: Expression; shape: Shape }>();
-  const code = withParameters(block, (node) => {
+  const code = withParameters(storingNull(block, reads, helping), (node) => {
     const key = node.kind === 'variable' ? node.name : JSON.stringify(node);
     const shape = node.kind === 'variable' ? inference.variable(node.name) : inference.of(node);
     const slot = slots.get(key) ?? {

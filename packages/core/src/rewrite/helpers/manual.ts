@@ -10,9 +10,10 @@ import { operandsOf } from '../expressions.ts';
 import { describeExpression, firstForeign, meansOf } from './computable.ts';
 
 export const leaveToPerson: Rewrite = (bot, context) => {
-  if (context.samePlatform) return bot;
+  const { emulates, builtIns, functions } = context.profile.compute;
+  if (context.samePlatform || (functions === 'code' && emulates && builtIns === 'all')) return bot;
   const means = meansOf(context, () => inferTypes(bot));
-  const runsOutside = context.profile.compute.functions === 'helpers';
+  const runsOutside = functions === 'helpers';
   const giveUp = (node: Node, what: string): Expression => {
     const reason = `${context.title} has no way to compute ${what}.`;
     const remedy = 'Have an action work the value out. Until then the bot fails there.';

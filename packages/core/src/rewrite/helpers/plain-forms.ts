@@ -61,6 +61,8 @@ export const guardsAsStatements: Rewrite = (bot, context) => {
   return closeDraft(mapScript(bot, context, lower), draft);
 };
 
+const PLAIN_KINDS = ['coalesce', 'negate', 'list', 'record'] as const;
+
 function plain(node: Expression, draft: Draft, means: Means): Expression {
   const { expressions, functions } = draft.context.profile.compute;
   if (
@@ -88,6 +90,7 @@ function plain(node: Expression, draft: Draft, means: Means): Expression {
 export const plainExpressions: Rewrite = (bot, context) => {
   const draft = openDraft(context);
   const { compute } = context.profile;
+  if (PLAIN_KINDS.every((kind) => compute.expressions.includes(kind))) return bot;
   const means = meansOf(context, () => inferTypes(bot));
   const change = (root: Expression): Expression => {
     if (root.kind === 'builtIn' && (root.name === 'min' || root.name === 'max'))

@@ -19,6 +19,8 @@ import { onEveryMessage, onGreeting, onTrigger } from './moments.ts';
 
 const EVERY_MESSAGE: Role[] = ['lastMessage', 'inputType'];
 
+const RECOGNISED: Role[] = ['intent', 'confidence', 'entities'];
+
 interface Roles {
   draft: Draft;
   bot: Bot;
@@ -113,6 +115,15 @@ function fromHost(roles: Roles, node: Variable, role: Role): Variable {
       ? { kind: 'text' as const }
       : node.type;
   context.correspondence.host.push({ source, target: { variable: [node.name] } });
+  if (RECOGNISED.includes(role)) {
+    context.lose(node, {
+      status: 'approximate',
+      code: 'no-recogniser-value',
+      message: `${context.title} does not give a bot ${ROLE_WORDS[role]} as the source's recogniser does. The variable stays empty unless the host sends it.`,
+      remedy: 'Have the host or an action recognise it, or ask the user for the value.',
+      patch: { kind: 'substitute' },
+    });
+  }
   const initial =
     role === 'language' && roles.bot.languages[0] !== undefined
       ? literal(roles.bot.languages[0])

@@ -105,11 +105,10 @@ export function partsOf(
     let inner: Expression = layout.type.perLanguage
       ? { kind: 'translation', value: copyOf(value), language: key }
       : member(copyOf(value), key, 'optional');
-    if (value.kind === 'record')
-      inner = value.fields.find(({ name }) => name === key)?.value ?? literal(null);
+    if (value.kind === 'record') inner = value.fields.find(({ name }) => name === key)?.value ?? literal();
     else if (isPlainText && key === spreading.mainLanguage) inner = copyOf(value);
     else if (isNothing || isPlainText || (spread?.layout.parts && !spread.layout.parts.has(key)))
-      inner = literal(null);
+      inner = literal();
     partsOf(spreading, part, inner, visit);
   }
   if (layout.type.perLanguage) return;
