@@ -196,3 +196,22 @@ describe('awkward files', () => {
     );
   });
 });
+
+describe('a document that an editor or a web page has changed', () => {
+  it('gives a tab the width at which the document is valid', () => {
+    expect(check('field:\n\tkind: a\nprompt: b').root?.data).toEqual({ field: { kind: 'a' }, prompt: 'b' });
+  });
+
+  it('refuses a tab whose width would change the meaning', () => {
+    expect(read('a:\n  b:\n\tc: 1').findings).toMatchObject([
+      { code: 'tab-indent', severity: 'error', line: 3 },
+    ]);
+  });
+
+  it.each([
+    ['```yaml\nprompt: a\nvalue: b\n```', 'Markdown fence'],
+    ['prompt:\u00a0a\nvalue: b', 'no-break space'],
+  ])('names the cause in %j', (text, cause) => {
+    expect(read(text).findings[0]?.message).toContain(cause);
+  });
+});

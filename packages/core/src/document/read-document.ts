@@ -14,6 +14,8 @@ export interface ReadDocument {
   findings: Finding[];
 }
 
+const TAB_INDENT = /^ *\t/m;
+
 function explain(source: DocumentSource, error: YAMLException): Finding {
   const offset = error.mark?.position ?? 0;
   const at = source.position(offset);
@@ -43,12 +45,17 @@ function parse(source: DocumentSource): ReadDocument {
   return { findings };
 }
 
-/** YAML forbids indenting with tabs, which editors do anyway. */
-function parseAnyIndent(path: string, text: string): ReadDocument {
-  const first = parse(new DocumentSource(path, text));
-  if (first.root || !/^ *\t/m.test(text)) return first;
-  const retries = [2, 4, 8].map((width) => parse(new DocumentSource(path, text, width)));
-  return retries.find((retry) => retry.root) ?? retries[0] ?? first;
+/** YAML forbids indenting with tabs, which editors do anyway. A tab takes the width at which the document is valid. */
+function readWithTabs(path: string, text: string, check: (read: ReadDocument) => ReadDocument): ReadDocument {
+  const reads = [2, 4, 8].map((width) => parse(new DocumentSource(path, text, width)));
+  const valid = reads.map(check).filter(({ root }) => root);
+  const meanings = new Set(valid.map(({ root }) => JSON.stringify(root?.data).replaceAll(' ', '')));
+  if (valid[0] && meanings.size === 1) return valid[0];
+  const at = new DocumentSource(path, text).position(text.search(TAB_INDENT));
+  const message = 'This line is indented with a tab, so it is not clear what it belongs to.';
+  const tab = finding(valid[0] ? 'error' : 'warning', 'tab-indent', at, message, 'Indent with spaces.');
+  const { findings = [] } = (valid[0] ? undefined : (reads.find(({ root }) => root) ?? reads[0])) ?? {};
+  return { findings: [...findings, tab] };
 }
 
 /** Reads YAML or JSON. Never throws on bad input. */
@@ -58,7 +65,11 @@ export function readDocument(file: SourceFile, validate?: Validator, synonyms: S
     const message = 'The file is not UTF-8 text: it looks like UTF-16 or binary data.';
     return { findings: [finding('error', 'wrong-encoding', at, message, 'Save it as UTF-8.')] };
   }
-  const { root, findings } = parseAnyIndent(file.path, cleanText(file.text));
-  if (root && validate) validateDocument(root, validate, synonyms);
-  return root && !hasErrors(findings) ? { root, findings } : { findings };
+  const check = ({ root, findings }: ReadDocument): ReadDocument => {
+    if (root && validate) validateDocument(root, validate, synonyms);
+    return root && !hasErrors(findings) ? { root, findings } : { findings };
+  };
+  const text = cleanText(file.text);
+  const read = parse(new DocumentSource(file.path, text));
+  return read.root || !TAB_INDENT.test(text) ? check(read) : readWithTabs(file.path, text, check);
 }

@@ -40,7 +40,7 @@ const MAX_CANDIDATES = 500;
 export function suggest(word: string, candidates: Iterable<string>): string | undefined {
   const folded = fold(word);
   if (folded.length > MAX_WORD_LENGTH) return undefined;
-  let limit = Math.min(3, Math.max(1, Math.floor(folded.length / 3)));
+  let limit = Math.min(3, Math.max(1, Math.floor(folded.length / 3)), folded.length - 1);
   let best: string | undefined;
   let seen = 0;
   for (const candidate of candidates) {

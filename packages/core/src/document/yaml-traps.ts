@@ -54,6 +54,20 @@ function causeOf(value: string): string | undefined {
 /** Turns the parser's complaint into its cause, where that is text which YAML reads as its own syntax. */
 export function explainSyntaxError(source: DocumentSource, offset: number, reason: string): Finding {
   const at = source.position(offset);
+  if (source.lineText(at.line).startsWith('```'))
+    return finding(
+      'error',
+      'document-syntax',
+      at,
+      'This line is a Markdown fence.',
+      'Remove it, and the closing one.',
+    );
+  const space = /^[ \t-]*(?:[\w-]+:)?\u00a0/m.exec(source.text);
+  if (space && Math.abs(source.lineOf(space.index) - at.line) <= 1) {
+    const place = source.position(space.index + space[0].length - 1);
+    const message = 'This is a no-break space, as text copied from a web page has.';
+    return finding('error', 'document-syntax', place, message, 'Type a plain space in its place.');
+  }
   if (!source.isJson) {
     // An open bracket or quote is only noticed on a later line.
     const late = /deficient indentation|unexpected end|missed comma/.test(reason);
