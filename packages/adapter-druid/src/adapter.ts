@@ -18,7 +18,7 @@ export const druid: Adapter = {
   detect: (files) => [
     ...detectDocuments(files, PLATFORM),
     ...files
-      .filter(({ path, text }) => path.endsWith('.txt') && looksLikeRows(text))
+      .filter(({ path, text }) => /\.txt$/i.test(path) && looksLikeRows(text))
       .map((file) => ({ path: file.path, files: [file] })),
   ],
   read: readDruid,

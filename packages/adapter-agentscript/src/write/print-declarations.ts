@@ -26,7 +26,7 @@ export function printVariable(printing: Printing, variable: Variable): string[] 
   const kept = own.kept?.filter((text) => !external || !/^visibility\s*:/m.test(text));
   return [
     ...commentsOf(variable),
-    `${variable.name}: ${modifier}${own.type ?? typeName(variable.type, 'variable')}${value}`,
+    `${printName(variable.name)}: ${modifier}${own.type ?? typeName(variable.type, 'variable')}${value}`,
     ...indent([
       ...printWording('description', variable.description),
       ...printWording('label', variable.label),

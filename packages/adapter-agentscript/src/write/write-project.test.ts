@@ -29,6 +29,11 @@ describe('a round trip', () => {
     expect((await rewrite(text)).text).toBe(text);
   });
 
+  it('quotes a variable that is named like a type', async () => {
+    const { text } = await rewrite(script({ variables: 'date: mutable string' }));
+    expect(text).toContain('"date": mutable string');
+  });
+
   it('follows a rename into blocks that it does not understand', async () => {
     const names = Object.fromEntries(
       read(plantShop).bot?.variables.map(({ name }) => [name, `the_${name}`]) ?? [],

@@ -63,8 +63,12 @@ describe('pasted rows', () => {
   const rows = { path: 'rows.txt', text: '\uFEFF// totals\r\n@n = 9\r\n[[Cart]].Total = @n * 2\r\n' };
 
   test('are detected by their content', () => {
-    const files = [rows, { path: 'LICENSE.txt', text: '@someone wrote this = fine' }];
-    expect(druid.detect(files).map(({ path }) => path)).toEqual(['rows.txt']);
+    const files = [
+      rows,
+      { ...rows, path: 'MORE.TXT' },
+      { path: 'LICENSE.txt', text: '@someone wrote this = fine' },
+    ];
+    expect(druid.detect(files).map(({ path }) => path)).toEqual(['rows.txt', 'MORE.TXT']);
   });
 
   test('need no entities', async () => {

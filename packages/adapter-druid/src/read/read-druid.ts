@@ -159,6 +159,6 @@ export function readDruid(files: SourceFile[]): ReadResult {
   const file = chooseDocument(files, PLATFORM) ?? files[0];
   if (!file)
     return { findings: [finding('error', 'no-input', undefined, 'There is no file to read.', 'Name one.')] };
-  const isText = file.path.endsWith('.txt') && !/^\s*(\{|platform:)/m.test(file.text.slice(0, 12));
+  const isText = /\.txt$/i.test(file.path) && !/^\s*(\{|platform:)/m.test(file.text.slice(0, 12));
   return isText || looksLikeRows(file.text) ? readRowsAlone(file) : readAgentDocument(file);
 }
