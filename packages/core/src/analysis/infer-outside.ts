@@ -42,7 +42,9 @@ function incoming(shape: Shape): Shape {
 export function inferCall(walk: Walk, node: CallAction): void {
   const inputs = new Map(node.inputs.map(({ name, value }) => [name, infer(walk, value)]));
   const action = walk.actions.get(`${walk.container}\n${node.action}`) ?? walk.actions.get(node.action);
-  let result = action?.outputs.length ? incoming(walk.types.fieldsShape(action.outputs)) : ANY;
+  let result = action?.outputs.length
+    ? incoming(walk.types.fieldsShape(action.outputs))
+    : swapKind(ANY, Kind.unset, Kind.null);
   if (action?.function === undefined) {
     if (!walk.cannotFail?.(node)) raise(walk, node);
   } else {

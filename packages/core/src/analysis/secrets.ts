@@ -42,6 +42,9 @@ interface Tracing {
   changed: boolean;
 }
 
+/** An error can travel to any handler, so all share one level. */
+const ERROR = '\0error';
+
 const keyIn = (container: string, name: string): string => `\0${container}\0${name}`;
 
 function raiseLevel(tracing: Tracing, key: string, level: number): void {
@@ -57,6 +60,7 @@ function addKey(tracing: Tracing, key: string): void {
 
 function slotOf({ container }: Tracing, node: Expression): string {
   if (node.kind === 'variable') return node.name;
+  if (node.kind === 'given' && node.name === 'error') return ERROR;
   return keyIn(container, node.kind === 'local' ? node.name : node.kind === 'given' ? `\0${node.name}` : '');
 }
 
@@ -80,13 +84,21 @@ function levelOfNode(tracing: Tracing, node: Expression): number {
   const [first = CLEAN] = levels;
   const most = levels.reduce((a, b) => Math.max(a, b), CLEAN);
   const isStructure = (): boolean => mayBe(inferTypes(tracing.bot).of(node), Kind.record | Kind.list);
+  // A script may throw what it was given.
+  if (most !== CLEAN && (node.kind === 'script' || (node.kind === 'builtIn' && node.name === 'fail')))
+    raiseLevel(tracing, ERROR, WHOLE);
   switch (node.kind) {
     case 'variable':
     case 'local':
     case 'given':
       return tracing.levels.get(slotOf(tracing, node)) ?? CLEAN;
     case 'member': {
-      if (first !== PARTS) return first;
+      const isLabel =
+        node.object.kind === 'given' &&
+        node.object.name === 'error' &&
+        node.key.kind === 'literal' &&
+        node.key.value !== 'message';
+      if (first !== PARTS) return isLabel ? CLEAN : first;
       const isSecret =
         node.key.kind === 'literal'
           ? tracing.keys.has(String(node.key.value))
@@ -158,9 +170,7 @@ function traceBlock(tracing: Tracing, block: Statement[]): Statement[] {
         keyIn(container.endsWith('()') ? container : '', '\0returned'),
         levelOf(node.value),
       );
-    else if (node.kind === 'fail') raiseLevel(tracing, 'error\0', levelOf(node.message));
-    else if (node.kind === 'try')
-      raiseLevel(tracing, keyIn(container, '\0error'), tracing.levels.get('error\0') ?? CLEAN);
+    else if (node.kind === 'fail') raiseLevel(tracing, ERROR, levelOf(node.message) && WHOLE);
     else if (node.kind === 'ask' && node.target)
       raiseLevel(tracing, keyIn(container, '\0answer'), levelOf(node.target));
     else if (node.kind === 'callFlow') {

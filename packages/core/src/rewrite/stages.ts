@@ -1,4 +1,5 @@
 import type { Rewrite, Stage } from '../convert/context.ts';
+import { reportErrorWording } from './coercions/error-wording.ts';
 import { skipEmptyStores } from './coercions/simplify.ts';
 import { prepareControl, rewriteControl } from './control/rewrite-control.ts';
 import { widenTypes } from './helpers/types.ts';
@@ -31,6 +32,7 @@ export const coreRewrites: Record<Stage, Rewrite> = {
   masking: maskSecrets,
   lifetimes: (bot, context) =>
     inOrder(bot, context, [
+      [reportErrorWording, 'given'],
       typeFromParameters,
       prepareControl,
       [chooseByLanguage, 'localized', 'translation'],

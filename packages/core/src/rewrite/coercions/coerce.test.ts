@@ -25,7 +25,7 @@ async function coerced(value: Expression, x: Variable, profile: Profile): Promis
   const bot = botOf([x, own('out', 'unknown')], [set('$out', value)], { absentIsNull: true });
   const { problems, bot: result, findings } = await tryRewrite(bot, profile);
   expect([...problems, ...findings.filter(({ status }) => status)]).toEqual([]);
-  return (result.flows[0]?.body[0] as Assign).value;
+  return (result.flows[0]?.body[0] as Assign | undefined)?.value;
 }
 
 const counter = (): Variable => own('x', 'number', { initial: literal(0) });

@@ -62,7 +62,10 @@ export function sharpened(coercion: Coercion, node: Expression): Expression {
   const shape = shapeOf(coercion, node);
   const isNull = mayBe(shape, Kind.null);
   if (mayBe(shape, Kind.unset) && (isNull || !canBeUnset(coercion))) coercion.blurred.add(coercion.owner);
-  const isSharp = node.kind === 'literal' || (node.kind === 'coalesce' && node.right.kind === 'literal');
+  const isSharp =
+    node.kind === 'literal' ||
+    node.kind === 'record' ||
+    (node.kind === 'coalesce' && node.right.kind === 'literal');
   const readsAsNull =
     coercion.context.profile.rules.absentIsNull &&
     (node.kind === 'variable' || (node.kind === 'member' && node.rule !== 'open'));

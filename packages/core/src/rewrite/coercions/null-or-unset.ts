@@ -18,6 +18,7 @@ const WATCHERS = new Set<Expression['kind']>([
   'equality',
   'template',
   'builtIn',
+  'record',
 ]);
 const isNullDefault = (node: Expression): boolean =>
   node.kind === 'coalesce' && node.right.kind === 'literal' && node.right.value === null;
@@ -45,10 +46,10 @@ function report(item: Node, context: RewriteContext): void {
       return root;
     });
   }
-  for (const from of roots) lose(item, from, withNulls(from), context);
+  for (const from of roots) reportAsNull(item, from, withNulls(from), context);
 }
 
-function lose(item: Node, from: Expression, to: Expression, context: RewriteContext): void {
+export function reportAsNull(item: Node, from: Expression, to: Expression, context: RewriteContext): void {
   if (to === from) return;
   context.lose(item, {
     status: 'approximate',
@@ -64,7 +65,7 @@ export function storeAsNull(node: Assign, context: RewriteContext): Assign {
   const changed = (value: Expression): Expression => coalesce(withNulls(value), literal(null));
   for (const id of originsOf(node)) {
     const item = context.sourceNode(id) as Statement | undefined;
-    if (item?.kind === 'set') lose(item, item.value, changed(item.value), context);
+    if (item?.kind === 'set') reportAsNull(item, item.value, changed(item.value), context);
   }
   return { ...node, value: changed(node.value) };
 }

@@ -179,6 +179,11 @@ const TWINS: [string, string, number][] = [
 export function coerceBuiltIn(coercion: Coercion, node: BuiltIn): Expression {
   const { profile } = coercion.context;
   const [first] = node.args;
+  // JSON leaves out a field that is unset, and keeps one that is null.
+  const inFields = (value: Expression): Expression =>
+    value.kind === 'record' ? mapOperands(value, (field) => sharpened(coercion, inFields(field))) : value;
+  if (node.name === 'toJson' && first?.kind === 'record' && profile.rules.absentIsNull)
+    return mapOperands(node, inFields);
   const twin = TWINS.find(([name]) => name === node.name);
   if (first && twin && isOnly(shapeOf(coercion, first), twin[2])) {
     const prefersTwin =

@@ -5,7 +5,7 @@ import type { Rewrite } from '../../convert/context.ts';
 import type { Bot } from '../../model/bot.ts';
 import { assign, BLANK_PRINT, conditional, literal, template, variable } from '../../model/build.ts';
 import type { Convert, Expression } from '../../model/expression.ts';
-import type { Type } from '../../model/node.ts';
+import type { Node, Type } from '../../model/node.ts';
 import type { Ask, Statement } from '../../model/statement.ts';
 import {
   mapOperands,
@@ -22,7 +22,7 @@ import {
 } from '../../model/walk-statement.ts';
 import { closeDraft, copyOf, type Draft, introduce, openDraft, serving, when } from '../draft.ts';
 import { asConstant, isCall, isRepeatable, subjectOf } from '../expressions.ts';
-import { storeAsNull } from './null-or-unset.ts';
+import { reportAsNull, storeAsNull } from './null-or-unset.ts';
 
 function simplifyConvert(node: Convert, shape: Shape, inference: Inference, draft: Draft): Expression {
   const { value, to } = node;
@@ -57,12 +57,17 @@ function simplify(node: Expression, inference: Inference, draft: Draft): Express
 }
 
 /** A read that fails on an unset variable becomes a guard, unless the variable is certainly set. */
-function withoutMustExist(node: Expression, inference: Inference, draft: Draft): Expression {
+function withoutMustExist(node: Expression, inference: Inference, draft: Draft, owner: Node): Expression {
   if (node.kind !== 'variable' || !node.mustExist)
-    return mapOperands(node, (operand) => withoutMustExist(operand, inference, draft));
+    return mapOperands(node, (operand) => withoutMustExist(operand, inference, draft, owner));
   const read: Expression = { kind: 'variable', name: node.name, at: node.at };
   if (!inference.failsItself(node)) return read;
   if (!mayBe(inference.of(node), Kind.null)) return { kind: 'builtIn', name: 'required', args: [read] };
+  if (draft.context.profile.rules.absentIsNull) {
+    const insisting: Expression = { kind: 'builtIn', name: 'required', args: [read] };
+    reportAsNull(owner, node, insisting, draft.context);
+    return copyOf(insisting);
+  }
   const isSet: Expression = {
     kind: 'equality',
     operator: '!=',
@@ -157,11 +162,11 @@ export const guardUnsetReads: Rewrite = (bot, context) => {
   if (context.samePlatform) return bot;
   const draft = openDraft(context);
   const insists = (node: Expression): boolean => node.kind === 'variable' && node.mustExist === true;
-  return mapBotExpressions(bot, (root, use) => {
+  return mapBotExpressions(bot, (root, use, owner) => {
     if (!someExpression(root, insists)) return root;
     return use === 'place'
-      ? plainPlace(root, (key) => withoutMustExist(key, inferTypes(bot), draft))
-      : withoutMustExist(root, inferTypes(bot), draft);
+      ? plainPlace(root, (key) => withoutMustExist(key, inferTypes(bot), draft, owner))
+      : withoutMustExist(root, inferTypes(bot), draft, owner);
   });
 };
 

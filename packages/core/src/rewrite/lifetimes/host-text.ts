@@ -7,6 +7,7 @@ import { mapShared, visitExpression, withChanges } from '../../model/walk-expres
 import { visitBotExpressions } from '../../model/walk-statement.ts';
 import { operandsOf } from '../expressions.ts';
 import { holdsJson } from '../helpers/types.ts';
+import { tellsNullFromUnset } from './host.ts';
 
 /** The variables with a use that text might not serve: anything but being shown, tested, or compared with text. */
 function usedOtherwise(bot: Bot): Set<string> {
@@ -19,9 +20,11 @@ function usedOtherwise(bot: Bot): Set<string> {
     visitExpression(root, (node) => {
       const operands = operandsOf(node);
       const takesText =
-        node.kind === 'equality' || node.kind === 'coalesce' || node.kind === 'logical'
+        (node.kind === 'equality' && !tellsNullFromUnset(node)) ||
+        node.kind === 'coalesce' ||
+        node.kind === 'logical'
           ? operands.some(isText)
-          : node.kind === 'template' || node.kind === 'truthy';
+          : (node.kind === 'template' && !tellsNullFromUnset(node)) || node.kind === 'truthy';
       if (!takesText) operands.forEach(note);
     });
   });

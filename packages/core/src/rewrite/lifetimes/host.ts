@@ -1,18 +1,61 @@
-import type { Rewrite } from '../../convert/context.ts';
-import type { Binding, Variable } from '../../model/bot.ts';
+import type { Rewrite, RewriteContext } from '../../convert/context.ts';
+import { isAbsent } from '../../expression/value.ts';
+import type { Binding, Bot, Variable } from '../../model/bot.ts';
 import { assign, literal, variable } from '../../model/build.ts';
-import { mapShared, withChanges } from '../../model/walk-expression.ts';
+import type { Expression } from '../../model/expression.ts';
+import { mapShared, visitExpression, withChanges } from '../../model/walk-expression.ts';
+import { visitBotExpressions } from '../../model/walk-statement.ts';
 import { closeDraft, copyOf, introduce, openDraft, serving, when } from '../draft.ts';
+import { operandsOf } from '../expressions.ts';
 import { onTrigger } from './moments.ts';
+
+/** Whether the operator gives another result for null than for unset. */
+export function tellsNullFromUnset(node: Expression): boolean {
+  if (node.kind === 'template') return node.rule.null !== node.rule.unset;
+  if (node.kind === 'equality')
+    return node.rule === 'identical' && node.right.kind === 'literal' && isAbsent(node.right.value);
+  if (node.kind === 'builtIn') return node.name === 'typeOf' || node.name === 'toNumber';
+  return (node.kind === 'arithmetic' || node.kind === 'order') && node.rule === 'coerce';
+}
+
+function watchedForNull(bot: Bot): Set<string> {
+  const names = new Set<string>();
+  visitBotExpressions(bot, (root) =>
+    visitExpression(root, (node) => {
+      if (tellsNullFromUnset(node))
+        for (const operand of operandsOf(node)) if (operand.kind === 'variable') names.add(operand.name);
+    }),
+  );
+  return names;
+}
+
+/** Host data can hold null, but a host that sets a variable to null clears it. */
+function reportLostNull(node: Variable, { path, read }: Binding, context: RewriteContext): void {
+  const source = context.sourceNode(node.id ?? '') as Variable | undefined;
+  if (!source) return;
+  context.lose(node, {
+    status: 'approximate',
+    code: 'null-or-unset',
+    message: `The bot can tell whether the host sent null for ${path} or left it out. In ${context.title} both count as left out.`,
+    remedy: 'Have the host send a value, or treat both cases alike.',
+    patch: {
+      kind: 'substitute',
+      variable: { ...source, bound: { read, path: `($sent := ${path}; $sent != null ? $sent)` } },
+    },
+  });
+}
 
 export const lowerBindings: Rewrite = (bot, context) => {
   const { sources, boundPaths, boundRead } = context.profile.variables;
   if (context.samePlatform) return bot;
   const isNative = ({ path, read }: Binding): boolean =>
     sources.includes('bound') && read === (boundRead ?? read) && new RegExp(boundPaths ?? '').test(path);
+  const watched =
+    bot.absentIsNull || !bot.variables.some(({ bound }) => bound) ? undefined : watchedForNull(bot);
   const variables = mapShared(bot.variables, (node): Variable => {
     const { bound } = node;
     if (!bound || isNative(bound)) return node;
+    if (watched?.has(node.name)) reportLostNull(node, bound, context);
     context.correspondence.host.push({ source: { binding: bound }, target: { variable: [node.name] } });
     return {
       ...node,

@@ -6,7 +6,7 @@ import type { Profile } from '../../profile.ts';
 import { startConversation } from '../../runtime/conversation.ts';
 import { compileBot } from '../../runtime/program.ts';
 import { botOf, rewriteFor } from '../testing/convert.ts';
-import { compare, output, own, sent, set } from '../testing/notation.ts';
+import { attempt, compare, output, own, sent, set } from '../testing/notation.ts';
 import { PROFILES } from '../testing/profiles.ts';
 
 const SECRET = 'Q7x-4471';
@@ -43,6 +43,15 @@ describe('a sensitive value', () => {
     const { prompt, codes } = await played({ sensitive: true }, body, PROFILES.strict, { functions });
     expect(prompt).toBe('[hidden] in Cluj [hidden]');
     expect(codes).toEqual(expect.arrayContaining(['sensitive-in-prompt', 'sensitive-mark-lost']));
+  });
+
+  it('reaches no prompt through the message of an error', async () => {
+    const handler = [set('$copy', member({ kind: 'given', name: 'error' }, 'message', 'optional'))];
+    const body = [
+      attempt([{ kind: 'fail', message: variable('pin') }], handler),
+      prompting(output('prompt', '$copy')),
+    ];
+    expect((await played({ sensitive: true }, body, PROFILES.scripted)).prompt).toBe('[hidden]');
   });
 
   it('may be tested, and said where the bot itself speaks', async () => {

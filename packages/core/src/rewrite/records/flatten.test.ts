@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { Bot } from '../../model/bot.ts';
-import { declare, literal, member, variable } from '../../model/build.ts';
+import { builtIn, declare, literal, member, variable } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { MemberRule } from '../../model/rules.ts';
 import type { Statement } from '../../model/statement.ts';
@@ -49,6 +49,11 @@ describe('records', () => {
       output('say', town('open')),
     ]);
     expect(namesOf(bot.variables)).toContain('Trip_To_exists');
+  });
+
+  it('stay whole if their keys can be seen', async () => {
+    const bot = await flattened([set(town(), 'Cluj'), output('say', builtIn('toJson', variable('Trip')))]);
+    expect(namesOf(bot.variables)).toContain('Trip');
   });
 
   it('store and read the part of the current language', async () => {

@@ -16,9 +16,11 @@ import {
   mapOwnExpressions,
   mapStatements,
   mapVariableExpressions,
+  visitBotExpressions,
   visitBotStatements,
 } from '../../model/walk-statement.ts';
 import { closeDraft, type Draft, introduce, openDraft } from '../draft.ts';
+import { operandsOf } from '../expressions.ts';
 import { type Flattening, lowerBlock } from './flat-statements.ts';
 import { flatName, type Layout, layoutOf, recordsOf, slotsOf } from './layout.ts';
 import { readSpread, resolve, type Spread, type Spreading } from './spread.ts';
@@ -52,6 +54,28 @@ function writtenWhole(bot: Bot, spreading: Spreading): Set<string> {
     });
   });
   return names;
+}
+
+const KEY_READERS = new Set(['toJson', 'keys', 'has']);
+
+/** The records whose keys can be seen. One that is put together again from its slots has every key, and in another order. */
+function seenWhole(bot: Bot, spreading: Spreading): Set<string> {
+  const [printed, passed] = [new Set<string>(), new Set<string>()];
+  let readsKeys = false;
+  const visit = (node: Expression, names: Set<string> | undefined): void => {
+    const root = rootOf(node);
+    const spread = resolve(spreading, node);
+    if (spread?.layout.parts && !spread.layout.type.perLanguage && root.kind === 'variable')
+      names?.add(root.name);
+    readsKeys ||= node.kind === 'script' || (node.kind === 'builtIn' && KEY_READERS.has(node.name));
+    const isTest = node.kind === 'equality' || node.kind === 'truthy';
+    for (const operand of spread ? [] : operandsOf(node))
+      visit(operand, isTest ? undefined : node.kind === 'template' ? printed : passed);
+  };
+  visitBotExpressions(bot, (root, use, owner) => {
+    if (use !== 'place') visit(root, use === 'text' ? printed : 'inputs' in owner ? undefined : passed);
+  });
+  return readsKeys ? new Set([...printed, ...passed]) : printed;
 }
 
 function declareSlots(node: Variable, layout: Layout, draft: Draft, moves: Link[]): Spread {
@@ -200,7 +224,7 @@ export const flattenRecords: Rewrite = (bot, context) => {
     if (layout.parts && isPlain)
       spreads.set(node.name, { layout, slot: () => literal(), exists: () => literal(), around: [] });
   }
-  for (const name of writtenWhole(bot, flattening)) spreads.delete(name);
+  for (const name of [...writtenWhole(bot, flattening), ...seenWhole(bot, flattening)]) spreads.delete(name);
   const moves: Link[] = [];
   const variables = bot.variables.flatMap((node) => {
     const layout = spreads.get(node.name)?.layout;

@@ -100,15 +100,22 @@ export const encodeAsJson: Rewrite = (bot, context) => {
     mayBeAbsent: boolean,
     node: Node,
   ): Statement[] => {
-    if (!isOdd(place) || texts.has(value) || asConstant(value))
+    const keepsNull =
+      mayBeAbsent &&
+      !bot.absentIsNull &&
+      !context.source.absentIsNull &&
+      place.kind === 'variable' &&
+      mayBe(inference.variable(place.name), Kind.null);
+    if (!(isOdd(place) || keepsNull) || texts.has(value) || asConstant(value))
       return [assign(place, encode(value, mayBeAbsent), node)];
     const held = (): Expression => (value.kind === 'local' ? copyOf(value) : local('stored_value'));
     const isNumber = forms.equals(builtIn('typeOf', held()), literal('number'));
-    const text = conditional(
-      isNumber,
-      template([held()], context.profile.rules.join ?? BLANK_PRINT),
-      encode(held(), mayBeAbsent),
-    );
+    const json = keepsNull
+      ? conditional(forms.isAbsent(held()), held(), encode(held(), false))
+      : encode(held(), mayBeAbsent);
+    const text = isOdd(place)
+      ? conditional(isNumber, template([held()], context.profile.rules.join ?? BLANK_PRINT), json)
+      : json;
     return [
       ...(value.kind === 'local' ? [] : [assign(held(), value, serving(node))]),
       assign(place, text, node),
