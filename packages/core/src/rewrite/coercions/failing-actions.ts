@@ -3,12 +3,13 @@ import { actionLink, moveActionFields } from '../../convert/relink.ts';
 import type { Action, Bot } from '../../model/bot.ts';
 import { conditional, literal, member } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
+import type { Field } from '../../model/node.ts';
 import type { CallAction, Statement } from '../../model/statement.ts';
-import { mapShared, withChanges } from '../../model/walk-expression.ts';
+import { mapShared } from '../../model/walk-expression.ts';
 import { mapBodies, mapStatements } from '../../model/walk-statement.ts';
 import { copyOf, type Draft, namer, openDraft, serving, when } from '../draft.ts';
 import { asConstant } from '../expressions.ts';
-import { given, mapGivenReads } from '../given.ts';
+import { given, isGiven, mapGivenReads } from '../given.ts';
 import { mapLeaves } from '../helpers/helper-function.ts';
 
 /** Gives each of these actions that declares no outputs one, which holds its whole result. */
@@ -47,6 +48,28 @@ export const declareResults: Rewrite = (bot, context) =>
     ? bot
     : declareOutputs(bot, new Set(bot.actions.map(({ name }) => name)), openDraft(context));
 
+/** The report is no part of the result that the author's code sees. */
+function withoutReport(block: Statement[], output: string, fields: Field[], { forms }: Draft): Statement[] {
+  const rebuilt = (): Expression => ({
+    kind: 'record',
+    fields: fields.map(({ name }) => ({ name, value: forms.member(given('result'), name) })),
+  });
+  return block.flatMap((node): Statement[] => {
+    const value =
+      node.kind === 'set' && node.value.kind === 'convert'
+        ? node.value.value
+        : node.kind === 'set'
+          ? node.value
+          : undefined;
+    if (node.kind !== 'set' || !value || !isGiven(value, 'result'))
+      return mapGivenReads([node], 'result', (key) => (key === undefined ? rebuilt() : undefined));
+    return [
+      node,
+      { kind: 'clear', implied: true, at: node.at, target: member(copyOf(node.target), output, 'optional') },
+    ];
+  });
+}
+
 /** Makes these actions report a failure in an output, and gives that output's name for each. */
 export function reportFailures(
   bot: Bot,
@@ -70,7 +93,17 @@ export function reportFailures(
       outputs: [...action.outputs, { name, description, type: { kind: 'text' }, implied: true }],
     };
   });
-  return { bot: withChanges(bot, { actions }), outputs };
+  const declared = new Map(bot.actions.map((action) => [action.name, action.outputs]));
+  const change = (node: Statement): Statement => {
+    const output = node.kind === 'call' ? outputs.get(node.action) : undefined;
+    return node.kind === 'call' && output !== undefined
+      ? { ...node, then: withoutReport(node.then, output, declared.get(node.action) ?? [], draft) }
+      : node;
+  };
+  return {
+    bot: outputs.size > 0 ? mapBodies({ ...bot, actions }, (block) => mapStatements(block, change)) : bot,
+    outputs,
+  };
 }
 
 /** A call whose failure nothing handles must still fail. */

@@ -2,12 +2,12 @@
 
 import { onlyComputes } from '../../analysis/access.ts';
 import { type Inference, inferTypes } from '../../analysis/infer.ts';
-import { isOnly, joinShapes, Kind, NEVER, type Shape } from '../../analysis/shape.ts';
+import { isOnly, joinShapes, Kind, mayBe, NEVER, type Shape } from '../../analysis/shape.ts';
 import type { Rewrite } from '../../convert/context.ts';
 import type { Bot } from '../../model/bot.ts';
 import { assign, pathOf, template } from '../../model/build.ts';
 import type { Expression, Template } from '../../model/expression.ts';
-import type { Node } from '../../model/node.ts';
+import type { Node, Type } from '../../model/node.ts';
 import type { CallAction, Statement } from '../../model/statement.ts';
 import { mapOperands, mapShared, withChanges } from '../../model/walk-expression.ts';
 import { mapBlocks, mapBodies, mapStatements, someStatement } from '../../model/walk-statement.ts';
@@ -25,6 +25,8 @@ interface Spilling {
   draft: Draft;
   means: Means;
   inference(): Inference;
+  /** The type of each input of each action. */
+  inputs: ReadonlyMap<string, Type>;
   /** All that each new variable gets. */
   shapes: Map<string, Shape>;
 }
@@ -53,7 +55,7 @@ const isText = ({ inference }: Spilling, node: Expression): boolean =>
 
 /** Equal values share a variable, and are computed once for one statement. */
 function spill(
-  { draft, inference, shapes }: Spilling,
+  { draft, inference, shapes, inputs }: Spilling,
   value: Expression,
   before: Statement[],
   owner: Node,
@@ -64,7 +66,11 @@ function spill(
   const wish = input
     ? `${(owner as CallAction).action}_${input.name}`
     : `${subjectOf(value) ?? 'part'}_${suffix}`;
-  const place = isPure(value) ? introduceOnce(draft, codeKey(value), wish) : introduce(draft, wish);
+  // What comes out of JSON text could be anything to inference, but the input has been given a type that fits.
+  const type = input && inputs.get(`${(owner as CallAction).action}\n${input.name}`);
+  const place = isPure(value)
+    ? introduceOnce(draft, codeKey([value, type]), wish, type)
+    : introduce(draft, wish, type);
   const shape = value.kind === 'template' ? { kinds: Kind.text } : inference().of(value);
   shapes.set(place.name, joinShapes(shapes.get(place.name) ?? NEVER, shape));
   const isDone = before.some(
@@ -182,7 +188,18 @@ function withoutComputingInstructions(bot: Bot): Bot {
 export const spillValues: Rewrite = (bot, context) => {
   const draft = openDraft(context);
   const inference = (): Inference => inferTypes(bot);
-  const spilling: Spilling = { draft, inference, means: meansOf(context, inference), shapes: new Map() };
+  const inputs = new Map(
+    bot.actions.flatMap((action) =>
+      action.inputs.map(({ name, type }) => [`${action.name}\n${name}`, type] as const),
+    ),
+  );
+  const spilling: Spilling = {
+    draft,
+    inference,
+    inputs,
+    means: meansOf(context, inference),
+    shapes: new Map(),
+  };
   const extract = extractor(spilling);
   const { functions } = context.profile.compute;
   const lower = (block: Statement[]): Statement[] =>
@@ -206,7 +223,10 @@ export const spillValues: Rewrite = (bot, context) => {
   const spilled = mapFlows(bot, lower);
   if (spilled === bot) return bot;
   const converts = convertsStores(context.profile.variables);
-  for (const node of draft.variables)
-    node.type = fittingType(node.type, spilling.shapes.get(node.name) ?? NEVER, inference(), converts);
+  for (const node of draft.variables) {
+    const shape = spilling.shapes.get(node.name) ?? NEVER;
+    const isOpaque = node.type.kind !== 'unknown' && mayBe(shape, Kind.record) && mayBe(shape, Kind.text);
+    if (!isOpaque) node.type = fittingType(node.type, shape, inference(), converts);
+  }
   return closeDraft(withoutComputingInstructions(spilled), draft);
 };
