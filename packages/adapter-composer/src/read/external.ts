@@ -1,5 +1,6 @@
 import {
   type Action,
+  builtIn,
   type Expression,
   literal,
   member,
@@ -92,10 +93,12 @@ export const httpRequest: ActionReader = (node, block) => {
     at: node.at,
     assumes: ['http-outcome'],
   };
+  const message = member({ kind: 'given', name: 'error' }, 'message', 'optional');
+  // The content is the failure's own text, without the words that the runtime puts before it.
   const handler = response(
     500,
     'Internal Server Error',
-    member({ kind: 'given', name: 'error' }, 'message', 'optional'),
+    builtIn('slice', message, literal(`${action} failed: `.length)),
   );
   const known = inputs.every(({ value }) => ['literal', 'variable'].includes(value.kind));
   if (known) return [{ kind: 'try', body: [call], handler, at: node.at }];
@@ -110,7 +113,7 @@ export const httpRequest: ActionReader = (node, block) => {
   };
   const again: Statement = {
     kind: 'fail',
-    message: member({ kind: 'given', name: 'error' }, 'message', 'optional'),
+    message,
     at: node.at,
     implied: true,
   };

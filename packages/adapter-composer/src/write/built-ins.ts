@@ -107,6 +107,8 @@ export function printBuiltIn(node: BuiltIn, printer: Printer): string {
   if (PATTERNED.includes(name)) return printPatternCall(node, fit(first, 'text'), printer);
   if (DEFINED.includes(name))
     return printDefined(node, fit(first, name.startsWith('read') ? 'text' : 'any'), printer);
+  if (name === 'toJson' && !is(first, Kind.any & ~Kind.absent))
+    return `coalesce(jsonStringify(${all()}), 'null')`;
   if (name === 'parseInt' && second && !(second.kind === 'literal' && (second.value ?? 10) === 10))
     return cannotPrint(printer, 'parseInt with a radix other than 10');
   if ((name === 'size' && is(first, Kind.list | Kind.text)) || (name === 'length' && is(first, Kind.list)))

@@ -74,7 +74,6 @@ const FUNCTIONS = BUILT_INS.filter(
       'padEnd',
       'toFixed',
       'parseInt',
-      'toJson',
     ].includes(name),
 );
 

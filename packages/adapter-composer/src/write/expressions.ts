@@ -65,6 +65,14 @@ function computedFirst(operands: Expression[], printer: Printer, build: (codes: 
   return atom(code);
 }
 
+/** Composer reads a null as nothing, and a key that is given nothing is left out of its record. */
+export function orNull(code: string, value: Expression, { types }: Printer): string {
+  if (value.kind === 'literal' || !mayBe(types.of(value), Kind.absent)) return code;
+  return /^[\w.]+$/.test(code)
+    ? `if(${code} == null, null, ${code})`
+    : withValue('v0', code, 'if(v0 == null, null, v0)');
+}
+
 function printTruth(code: Code, value: Expression, rule: TruthRule, printer: Printer): Code {
   if (isOnly(printer.types.of(value), Kind.boolean)) return code;
   return rule === 'absent'
@@ -163,7 +171,9 @@ function print(node: Expression, printer: Printer): Code {
     case 'list':
       return atom(`[${node.items.map(code).join(', ')}]`);
     case 'record':
-      return atom(printRecord(node.fields.map(({ name, value }) => [name, code(value)])));
+      return atom(
+        printRecord(node.fields.map(({ name, value }) => [name, orNull(code(value), value, printer)])),
+      );
     case 'arithmetic':
       return printArithmetic(node, printer);
     case 'negate':

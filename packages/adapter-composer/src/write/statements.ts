@@ -13,11 +13,11 @@ import {
 } from '@botferry/core';
 import { claim } from '../read/reading.ts';
 import { action, failIf, goTo, set } from './actions.ts';
-import { printCode } from './expressions.ts';
+import { orNull, printCode } from './expressions.ts';
 import { close, printIf, printWhile } from './jumps.ts';
 import { keepLanguage, LOCALE } from './language.ts';
-import { cannotPrint, type Printer } from './printer.ts';
-import { printCopy, printLgLine, printPlace, printValue } from './values.ts';
+import { cannotPrint, type Printer, quote } from './printer.ts';
+import { printCopy, printField, printLgLine, printPlace, printValue } from './values.ts';
 
 /** One flow on its way to becoming a dialog. */
 export interface Sheet {
@@ -92,6 +92,11 @@ function onPlace(place: Expression, sheet: Sheet, write: (path: string) => JsonR
   const { printer } = sheet;
   const before: JsonRecord[] = [];
   for (let part = place; part.kind === 'member'; part = part.object) {
+    // Composer would make the element that a strict index lacks, so reading it comes first.
+    if (part.rule === 'strict' && !(part.key.kind === 'literal' && typeof part.key.value === 'string')) {
+      before.push(set('turn.result', `=${printCode(part, printer)}`));
+      break;
+    }
     if (
       (part.rule !== 'open' && part.rule !== 'strict') ||
       !mayBe(printer.types.stored(part.object), Kind.absent)
@@ -153,10 +158,10 @@ function printCall(node: CallAction, sheet: Sheet): Line[] {
   // Within a body, an expression that fails would be sent as its own text.
   const before: JsonRecord[] = [];
   const inputs = node.inputs.map(({ name, value }) => {
-    if (!printer.types.mayFail(value)) return [name, printValue(value, printer)];
+    if (!printer.types.mayFail(value)) return [name, printField(value, printer)];
     const held = `turn.${claim(sheet.names, `${node.action}_${name}`)}`;
     before.push(set(held, printValue(value, printer)));
-    return [name, `=${held}`];
+    return [name, `=${orNull(held, value, printer)}`];
   });
   const body = Object.fromEntries(inputs);
   const request = {
@@ -167,13 +172,12 @@ function printCall(node: CallAction, sheet: Sheet): Line[] {
     resultProperty: response,
   };
   const failed = `${response}.statusCode >= 300`;
-  const output = printer.context.correspondence.actions.find(
-    ({ target }) => target === node.action,
-  )?.failureOutput;
-  const problem = `${node.action} failed with the status \${${response}.statusCode}.`;
+  const link = printer.context.correspondence.actions.find(({ target }) => target === node.action);
+  const output = link?.failureOutput;
+  const problem = `=concat(${quote(`${link?.source ?? node.action} failed: `)}, ${response}.content)`;
   const actions = output
     ? [set(`${response}.content`, { [output]: problem })]
-    : raise(problem, { cause: 'action', action: node.action }, printer);
+    : raise(problem, { cause: 'action', action: link?.source ?? node.action }, printer);
   const check = action('IfCondition', { condition: failed, actions });
   const inner = { ...printer, givens: { ...printer.givens, result: `${response}.content` } };
   return [
@@ -189,7 +193,10 @@ function printStatement(node: Statement, sheet: Sheet): Line[] {
   switch (node.kind) {
     case 'set':
       return onPlace(node.target, sheet, (path) => [
-        set(path, printValue(node.value, printer, sheet.copies)),
+        set(
+          path,
+          (node.target.kind === 'member' ? printField : printValue)(node.value, printer, sheet.copies),
+        ),
       ]);
     case 'clear':
       return onPlace(node.target, sheet, (property) => [action('DeleteProperty', { property })]);

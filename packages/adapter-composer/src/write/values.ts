@@ -1,6 +1,6 @@
 import { type Expression, isOnly, type Json, Kind, mayBe, someExpression } from '@botferry/core';
 import { printPart } from './conversions.ts';
-import { printCode } from './expressions.ts';
+import { orNull, printCode } from './expressions.ts';
 import { isName, type Printer, quote } from './printer.ts';
 
 // Expressions in the forms that Composer's properties and templates take.
@@ -17,6 +17,14 @@ export function printValue(value: Expression, printer: Printer, copies = false):
       return held;
   }
   return `=${copies ? printCopy(value, printer) : printCode(value, printer)}`;
+}
+
+/** A `value` property for a key of a record. */
+export function printField(value: Expression, printer: Printer, copies = false): Json {
+  const printed = printValue(value, printer, copies);
+  return typeof printed === 'string' && printed.startsWith('=')
+    ? `=${orNull(printed.slice(1), value, printer)}`
+    : printed;
 }
 
 /** Composer shares lists and records within a turn, so one that comes from memory is copied. */
