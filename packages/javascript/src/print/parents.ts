@@ -18,9 +18,10 @@ const keyOf = (path: Path): string => path.join('\0');
 export function missingParents(writer: Writer, place: Expression): [Expression, string][] {
   if (place.kind !== 'member' || (writer.output.dialect.createsParents && rootOf(place).kind === 'variable'))
     return [];
+  // Below a missing parent this link fails, and a write that fails makes nothing.
+  if (place.rule === 'open' || place.rule === 'strict') return [];
   const above = missingParents(writer, place.object);
-  const exists =
-    place.rule === 'open' || place.rule === 'strict' || writer.present.has(keyOf(pathOfPlace(place.object)));
+  const exists = writer.present.has(keyOf(pathOfPlace(place.object)));
   return exists ? above : [...above, [place.object, evidentKind(place.key) === 'number' ? '[]' : '{}']];
 }
 

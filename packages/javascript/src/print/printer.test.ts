@@ -74,6 +74,7 @@ describe('a model does the same when printed', () => {
       ],
     ],
     ['missing parents', [assign(deep(b), literal(1)), assign(deep(out), out)]],
+    ['a write that fails below missing parents', [assign(member(deep(out), 'z', 'open'), b)]],
     ['a value that fails before its parents are made', [assign(deep(out), member(b, 'x', 'open'))]],
     [
       'clearing below nothing',
