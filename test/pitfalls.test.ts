@@ -74,6 +74,16 @@ describe.each([...WITH_MODEL, composer])('on $name', (target) => {
       ),
       'kept mine set %Secret [[Cart]].Zip, 50% a%20b',
     ],
+    [
+      'globals may be named like the methods of every object',
+      knovvu,
+      knovvuBot(
+        'A = null',
+        'toString = 1; valueOf = 2; hasOwnProperty = 3;',
+        '%toString %valueOf %hasOwnProperty',
+      ),
+      '1 2 3',
+    ],
   ])('%s', async (_, from, text, said) => {
     expect((await playOn(target, from, text)).trace).toMatchObject({ said: [said], errors: [] });
   });

@@ -12,7 +12,16 @@ import { reservedEntityNames } from './system-entities.ts';
 const name: NamingRule = { pattern: NAME_PATTERN, caseless: true, style: 'pascal' };
 const field: NamingRule = {
   ...name,
-  reserved: ['Count', 'PageInfo', '__proto__', 'constructor', 'prototype'],
+  reserved: [
+    'Count',
+    'PageInfo',
+    '__proto__',
+    'constructor',
+    'prototype',
+    'toString',
+    'valueOf',
+    'hasOwnProperty',
+  ],
 };
 const title: NamingRule = { pattern: '^\\S(?:.*\\S)?$', caseless: true, style: 'pascal' };
 

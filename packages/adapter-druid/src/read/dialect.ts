@@ -120,6 +120,13 @@ function callOf(
   }
 }
 
+/** Druid's own samples leave out semicolons, so a slot that starts a line is no index into the line above. */
+function startsLine(text: string, offset: number): boolean {
+  let before = offset - 1;
+  while (text[before] === ' ' || text[before] === '\t') before--;
+  return text[before] === '\n';
+}
+
 /** Druid's JavaScript. `current` gives the reading, which does not exist until its lifter does. */
 export function druidDialect(current: () => Reading): Dialect {
   return {
@@ -127,7 +134,10 @@ export function druidDialect(current: () => Reading): Dialect {
     get languages() {
       return current().slots.languages;
     },
-    token: (text, offset, operand) => (operand || text[offset] === '@' ? tokenLength(text, offset) : 0),
+    token: (text, offset, operand) => {
+      const length = tokenLength(text, offset);
+      return length > 0 && (operand || text[offset] === '@' || startsLine(text, offset)) ? length : 0;
+    },
     resolve(path, use, at) {
       const reading = current();
       if (path[0] === 'thisStep') return resolveStep(reading, path, use);

@@ -59,6 +59,11 @@ describe('typed into YAML', () => {
   });
 });
 
+test('a line that starts with a slot needs no semicolon above it', async () => {
+  const rows = '@a = (function () {\n  [[Cart]].Note = "x"\n  [[Cart]].Total = 2\n  return 1\n})()';
+  expect((await play(rows))[0].variables).toEqual({ a: '1', Cart: { Note: 'x', Total: 2 } });
+});
+
 describe('pasted rows', () => {
   const rows = { path: 'rows.txt', text: '\uFEFF// totals\r\n@n = 9\r\n[[Cart]].Total = @n * 2\r\n' };
 
