@@ -3,7 +3,7 @@ import type { Type } from '../model/node.ts';
 import { convertValue } from './convert.ts';
 import { memberOf, withMember } from './members.ts';
 import type { Compiled, Compiler, Names, Scope, Store } from './scope.ts';
-import { BotError, isAbsent, isRecord, own } from './value.ts';
+import { BotError, isAbsent, isRecord, own, put } from './value.ts';
 
 interface Place<S extends Scope> {
   stored: Compiled<S>;
@@ -43,10 +43,17 @@ function resolve<S extends Scope>(place: Expression, names: Names<S>, compile: C
     const parent = resolve(place.object, names, compile);
     const key = compile(place.key);
     const { rule } = place;
+    const name = place.key.kind === 'literal' && rule !== 'caseless' ? place.key.value : undefined;
+    const fields =
+      place.object.kind === 'variable' && typeof name === 'string'
+        ? names.fields?.(place.object.name)
+        : undefined;
     return {
       type: typeOfMember(parent.type, place.key, names),
-      stored: (scope) => memberOf(parent.stored(scope), key(scope), rule),
+      stored: (scope) => memberOf((fields?.lend ?? parent.stored)(scope), key(scope), rule),
       store: (scope, value) => {
+        const owned = value !== undefined && fields?.own(scope);
+        if (owned) return put(owned, name as string, value);
         const object = parent.stored(scope);
         if (Array.isArray(object)) scope.steps += object.length >> 6;
         parent.store(scope, withMember(object, key(scope), value, rule));

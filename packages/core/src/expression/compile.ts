@@ -44,12 +44,13 @@ function compileEquality<S extends Scope>(node: Equality, compile: Compiler<S>):
   };
 }
 
-function compileMember<S extends Scope>(
-  node: Member,
-  absent: null | undefined,
-  compile: Compiler<S>,
-): Compiled<S> {
-  const [object, key, { rule }] = [compile(node.object), compile(node.key), node];
+function compileMember<S extends Scope>(node: Member, names: Names<S>, compile: Compiler<S>): Compiled<S> {
+  const absent = names.absentIsNull ? null : undefined;
+  const lent =
+    node.object.kind === 'variable' && node.key.kind === 'literal' && !node.object.mustExist
+      ? names.fields?.(node.object.name)
+      : undefined;
+  const [object, key, { rule }] = [lent?.lend ?? compile(node.object), compile(node.key), node];
   const name = node.key.kind === 'literal' ? node.key.value : undefined;
   const read = (parent: Value, wanted: Value): Value => {
     try {
@@ -84,7 +85,6 @@ function compileTemplate<S extends Scope>({ parts, rule }: Template, compile: Co
 
 /** Turns trees into closures, resolving every name once. */
 export function createCompiler<S extends Scope>(names: Names<S>): Compiler<S> {
-  const absent = names.absentIsNull ? null : undefined;
   const compile = (node: Expression): Compiled<S> => {
     switch (node.kind) {
       case 'literal': {
@@ -100,7 +100,7 @@ export function createCompiler<S extends Scope>(names: Names<S>): Compiler<S> {
       case 'given':
         return names.given(node.name);
       case 'member':
-        return compileMember(node, absent, compile);
+        return compileMember(node, names, compile);
       case 'translation': {
         const read = compileTranslation(compile(node.value), node.language, names.languages);
         return names.absentIsNull ? (scope) => read(scope) ?? null : read;

@@ -1,6 +1,6 @@
 import type { Position } from '../model/node.ts';
 
-/** `undefined` is unset. Values never change once made, so assignment copies for free. */
+/** `undefined` is unset. A value that anything else holds never changes, so assignment copies for free. */
 export type Value = undefined | null | boolean | number | string | Value[] | ValueRecord;
 export type ValueRecord = { [key: string]: Value };
 

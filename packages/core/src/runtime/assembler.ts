@@ -8,7 +8,7 @@ import type { Node } from '../model/node.ts';
 import type { Condition } from '../model/statement.ts';
 import { callFunction } from './execute.ts';
 import type { Instruction, Label, Machine, Program, Routine } from './machine.ts';
-import { compileRead, readSlot, writeSlot } from './variables.ts';
+import { compileRead, fieldsOf, readSlot, writeSlot } from './variables.ts';
 
 /** The state of compiling one routine. */
 export interface Assembler {
@@ -53,6 +53,10 @@ export function createAssembler(program: Program, routine: Routine): Assembler {
         store: (machine, value) => writeSlot(machine, slot, value),
         type: slot.variable.coerces ? slot.variable.type : undefined,
       };
+    },
+    fields: (name) => {
+      const slot = slotByName.get(name);
+      return slot && fieldsOf(slot);
     },
     localSlot: (name) =>
       routine.localSlots.get(name) ?? routine.localSlots.set(name, routine.localSlots.size).size - 1,

@@ -6,6 +6,7 @@ import {
   emptyBot,
   literal,
   local,
+  member,
   template,
   variable,
 } from '../model/build.ts';
@@ -96,6 +97,22 @@ describe('variables', () => {
     expect(errorsWith({ outer: 'x' })).toEqual([]);
     expect(errorsWith({ outer: 'x', inner: 'y' })).toEqual([expect.stringContaining('may not set inner')]);
     expect(errorsWith({})).toEqual([expect.stringContaining('did not supply outer')]);
+  });
+
+  test('assignment copies, though fields are written in place', () => {
+    const field = (name, key) => member(variable(name), key, 'optional');
+    const variables = ['a', 'b'].map((name) =>
+      declare(name, { kind: 'record' }, { initial: literal({ n: 0 }) }),
+    );
+    const body = [
+      assign(field('a', 'n'), literal(1)),
+      assign(variable('b'), variable('a')),
+      assign(field('a', 'n'), literal(2)),
+      assign(field('a', 'self'), variable('a')),
+    ];
+    const [{ variables: after }] = play({ variables, flows: [main(...body)] }, ['a']);
+    expect(after).toEqual({ a: { n: 2, self: { n: 2 } }, b: { n: 1 } });
+    expect(variables[0].initial.value).toEqual({ n: 0 });
   });
 
   test('each call of a flow has its own call variables', () => {

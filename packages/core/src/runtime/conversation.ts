@@ -62,6 +62,7 @@ function createMachine(program: Program, options: ConversationOptions): Machine 
       },
     },
     frames: [],
+    unshared: [],
     givens: {},
     host: {},
     language: program.bot.languages[0] ?? '',

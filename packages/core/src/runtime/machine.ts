@@ -89,6 +89,8 @@ export interface Program {
 export interface Machine extends Scope {
   program: Program;
   frames: Frame[];
+  /** By slot: its record, while nothing else holds that. A read of the whole variable ends this. */
+  unshared: (Value | undefined)[];
   /** The latest of each given, for code outside the construct that hands it over. */
   givens: ValueRecord;
   host: JsonRecord;

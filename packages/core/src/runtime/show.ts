@@ -57,7 +57,7 @@ export function showFields(machine: Machine, record: ValueRecord, fields: Field[
 
 /** What a read would give, without the effects of one. A variable that cannot be computed shows what it last held. */
 export function peekSlot(machine: Machine, slot: Slot): Value {
-  if (!slot.computed && !slot.fallback) return machine.values[slot.index];
+  if (!slot.computed && !slot.fallback) return readSlot(machine, slot);
   const { values, seed, steps } = machine;
   // Reading a computed variable stores it, and those that it reads.
   machine.values = slot.computed ? (Object.create(values) as Value[]) : values;

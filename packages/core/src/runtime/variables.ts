@@ -1,8 +1,8 @@
 import { convertIncoming } from '../expression/convert.ts';
 import { unassigned } from '../expression/evaluate.ts';
-import type { Compiled } from '../expression/scope.ts';
+import type { Compiled, Names } from '../expression/scope.ts';
 import { countSteps } from '../expression/steps.ts';
-import { BotError, isAbsent, type Value } from '../expression/value.ts';
+import { BotError, isAbsent, isRecord, type Value, type ValueRecord } from '../expression/value.ts';
 import { LIMITS } from '../limits.ts';
 import type { Machine, Slot } from './machine.ts';
 
@@ -21,13 +21,33 @@ function compute(machine: Machine, slot: Slot, source: Compiled<Machine>): Value
   }
 }
 
+function share(machine: Machine, index: number): Value {
+  const value = machine.values[index];
+  if (typeof value === 'object' && value === machine.unshared[index]) machine.unshared[index] = undefined;
+  return value;
+}
+
+/** An observer of writes is shown the value before and after, so for it every write copies. */
+export function fieldsOf({ index, variable }: Slot): ReturnType<NonNullable<Names<Machine>['fields']>> {
+  if (variable.computed || variable.fallback) return undefined;
+  return {
+    lend: (machine) => machine.values[index],
+    own: (machine) => {
+      const record = machine.values[index];
+      if (!isRecord(record) || machine.observer?.wrote) return undefined;
+      if (record !== machine.unshared[index]) machine.values[index] = machine.unshared[index] = { ...record };
+      return machine.values[index] as ValueRecord;
+    },
+  };
+}
+
 export function readSlot(machine: Machine, slot: Slot): Value {
   if (slot.computed) {
     const value = compute(machine, slot, slot.computed);
     if (!isAbsent(value)) machine.values[slot.index] = value;
     else if (machine.values[slot.index] === undefined && !slot.fallback) return value;
   }
-  const stored = machine.values[slot.index];
+  const stored = share(machine, slot.index);
   return slot.fallback && isAbsent(stored) ? compute(machine, slot, slot.fallback) : stored;
 }
 
@@ -36,7 +56,7 @@ export function compileRead(slot: Slot, mustExist: boolean, absentIsNull: boolea
   const read: Compiled<Machine> =
     variable.computed || variable.fallback
       ? (machine) => readSlot(machine, slot)
-      : (machine) => machine.values[index];
+      : (machine) => share(machine, index);
   if (!mustExist) return absentIsNull ? (machine) => read(machine) ?? null : read;
   return (machine) => {
     const value = read(machine);
