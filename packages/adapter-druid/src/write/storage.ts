@@ -71,7 +71,8 @@ export class Storage {
   private ownReference({ name, type, own, builtIn }: Variable): string | undefined {
     if (own?.scaffold) return String(own.scaffold);
     if (builtIn && name.includes('.')) return name.replace(/^[^.]+/, '[[$&]]');
-    if (own?.local && type.kind === 'text') return `@${name}`;
+    // A local that is named like a slot has kept its `@`.
+    if (own?.local && type.kind === 'text') return name.replace(/^@?/, '@');
     const usual = type.kind === 'list' ? type.of?.record && `${type.of.record}List` : type.record;
     if (own?.slot && usual && usual !== name) this.slots.set(name, usual);
     return own?.slot || usual === name ? `[[${name}]]` : undefined;

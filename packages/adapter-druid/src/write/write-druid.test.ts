@@ -43,6 +43,10 @@ describe('a bot that came from Druid', () => {
     expect(write(read(everyStep).bot)).toContain(piece);
   });
 
+  test('keeps a local that is named like a slot', () => {
+    expect(write(read('[[Cart]].Size = 1\n@Cart = 2', 'rows.txt').bot)).toContain(' @Cart = 2');
+  });
+
   test('keeps the factory of an entity that is not declared', () => {
     const row = '[[Cart]].Lines = EntityFactory.CreateCollection("Line")';
     expect(write(read(row, 'rows.txt').bot)).toContain(row);
