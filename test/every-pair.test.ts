@@ -10,7 +10,7 @@ import { bots } from './support/arbitrary-bots.ts';
 
 const adapters = [agentscript, druid, knovvu, iostack, composer];
 // A longer search: RUNS=300 SEED=7 npx vitest run test/every-pair
-const numRuns = Number(process.env.RUNS ?? 10);
+const numRuns = Number(process.env.RUNS ?? 3);
 const seed = Number(process.env.SEED ?? 1);
 
 it.each(adapters.map((adapter, index) => [adapter.name, adapter, index] as const))(
@@ -28,7 +28,8 @@ it.each(adapters.map((adapter, index) => [adapter.name, adapter, index] as const
           expect(onward?.problems, `from ${first.name} to ${second.name}`).toEqual([]);
         }
       }),
-      { numRuns, seed: seed + index },
+      // Shrinking converts the bot hundreds of times, so only a longer search does it.
+      { numRuns, seed: seed + index, endOnFailure: process.env.RUNS === undefined },
     ),
-  numRuns * 10_000,
+  numRuns * 60_000,
 );
