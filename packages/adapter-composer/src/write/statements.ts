@@ -102,7 +102,13 @@ function onPlace(place: Expression, sheet: Sheet, write: (path: string) => JsonR
       !mayBe(printer.types.stored(part.object), Kind.absent)
     )
       continue;
-    before.push(failIf(`${printCode(part.object, printer)} == null`, 'Cannot set a member of nothing.'));
+    const parent = printCode(part.object, printer);
+    // A comparison would swallow the failure of anything but a plain path.
+    before.push(
+      /^[\w.]+$/.test(parent)
+        ? failIf(`${parent} == null`, 'Cannot set a member of nothing.')
+        : set('turn.result', `=${printer.calc.call('required', parent)}`),
+    );
     break;
   }
   const path = printPlace(place, printer, (key) => {
