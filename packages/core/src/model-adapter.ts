@@ -90,7 +90,7 @@ export function createModelAdapter(adapters: Adapter[] = [], fallbackEngines?: A
     assumptions: Object.assign({}, ...adapters.map((adapter) => adapter.assumptions)),
     detect: (files) =>
       files
-        .filter(({ path }) => path.endsWith('.bot.json'))
+        .filter(({ path }) => path.toLowerCase().endsWith('.bot.json'))
         .map((file) => ({ path: file.path, files: [file] })),
     read,
     write: (bot) => [

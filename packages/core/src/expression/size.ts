@@ -9,7 +9,8 @@ export function assertWalkable(root: Value): void {
     if (typeof value !== 'object' || value === null) return;
     if (depth > LIMITS.valueDepth)
       throw new BotError(`A value nests deeper than ${LIMITS.valueDepth} levels.`, 'limit');
-    for (const inner of Array.isArray(value) ? value : Object.values(value)) visit(inner, depth + 1);
+    if (Array.isArray(value)) for (const inner of value) visit(inner, depth + 1);
+    else for (const key in value) visit(value[key], depth + 1);
   };
   visit(root, 0);
 }

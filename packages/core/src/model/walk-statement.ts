@@ -118,10 +118,17 @@ export function mapStatements(
   change: (statement: Statement) => Statement | Statement[],
 ): Statement[] {
   const visit = (block: Statement[]): Statement[] => {
-    const result = block.flatMap((statement) => change(mapBlocks(statement, visit)));
-    return result.length === block.length && result.every((node, index) => node === block[index])
-      ? block
-      : result;
+    let result: Statement[] | undefined;
+    for (let index = 0; index < block.length; index++) {
+      const statement = block[index] as Statement;
+      const changed = change(mapBlocks(statement, visit));
+      const single = Array.isArray(changed) && changed.length === 1 ? changed[0] : changed;
+      if (!result && single === statement) continue;
+      result ??= block.slice(0, index);
+      if (Array.isArray(changed)) for (const node of changed) result.push(node);
+      else result.push(changed);
+    }
+    return result ?? block;
   };
   return visit(root);
 }

@@ -41,7 +41,7 @@ function show(machine: Machine, value: Value, type: Type | undefined): Value {
   if (Array.isArray(value)) return value.map((item) => show(machine, item, type?.of));
   const fields = machine.program.records.get(type?.record ?? '');
   const shown: ValueRecord = {};
-  for (const [name, inner] of Object.entries(value)) showInto(machine, shown, name, inner, fields?.get(name));
+  for (const name in value) showInto(machine, shown, name, value[name], fields?.get(name));
   return shown;
 }
 
