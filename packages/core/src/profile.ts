@@ -16,6 +16,8 @@ export interface NamingRule {
   pattern: string;
   maxLength?: number;
   reserved?: string[];
+  /** The pattern binds the platform's own bots too. Otherwise they keep their names. */
+  binding?: boolean;
   /** Names that differ only in case collide. */
   caseless?: boolean;
   /** How a name that has to change is spelt. */

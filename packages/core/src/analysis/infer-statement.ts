@@ -41,7 +41,7 @@ const ERROR: Shape = {
   ]),
 };
 
-export const stepEntry = (flow: string, step: string): string => localKey(flow, `\0step ${step}`);
+const stepEntry = (flow: string, step: string): string => localKey(flow, `\0step ${step}`);
 
 /** The facts once a message has arrived. */
 export function receiveMessage(walk: Walk): void {

@@ -38,7 +38,7 @@ export interface Handling {
 export const callKey = ({ id, origins, action }: CallAction): string => id ?? `${action} ${origins?.join()}`;
 export const MISSING = 'A value is missing.';
 
-export function runsCode({ context }: Draft): boolean {
+function runsCode({ context }: Draft): boolean {
   const { catches, functions } = context.profile.compute;
   return catches !== 'nothing' || functions === 'helpers';
 }

@@ -51,7 +51,7 @@ export function atStart(bot: Bot, statements: Statement[]): Bot {
 }
 
 /** Runs the statements whenever a message resumes a flow that was waiting. */
-export function onResume(bot: Bot, statements: Statement[], profile: Profile): Bot {
+function onResume(bot: Bot, statements: Statement[], profile: Profile): Bot {
   if (statements.length === 0) return bot;
   const steps = new Set<string>();
   visitBotStatements(bot, (node) => node.kind === 'step' && steps.add(node.name));

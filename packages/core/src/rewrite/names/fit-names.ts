@@ -13,7 +13,7 @@ import {
 } from '../../model/walk-statement.ts';
 import { fitParameters, renameFields } from './rename-members.ts';
 import { type Names, renamer, renameVariables } from './rename-variables.ts';
-import { fitNames, type Wish } from './spelling.ts';
+import { fitNames, nameChecker, type Wish } from './spelling.ts';
 
 /** The user's choices, which name things of the source, by what those are called now. */
 function choicesOf({
@@ -34,16 +34,18 @@ function fitVariables(bot: Bot, chosen: Names, context: RewriteContext): Bot {
   const { correspondence, samePlatform } = context;
   const introduced = new Set(correspondence.introduced.variables);
   const authored = new Set(context.source.variables.map(({ name }) => name));
+  const rule = context.profile.names.variable;
+  const isLegal = rule.binding ? nameChecker({ ...rule, reserved: [] }) : (): boolean => true;
   const wishes = bot.variables.map(
     ({ name, builtIn, writers }): Wish => ({
       name,
       chosen: builtIn ? undefined : chosen.get(name),
       known: writers.includes('host') && !introduced.has(name),
       invented: introduced.has(name),
-      fixed: builtIn || (samePlatform && authored.has(name)),
+      fixed: builtIn || (samePlatform && authored.has(name) && isLegal(name)),
     }),
   );
-  const names = fitNames(wishes, context.profile.names.variable, 'value');
+  const names = fitNames(wishes, rule, 'value');
   for (const [index, { name, chosen: wanted }] of wishes.entries()) {
     const [at, now] = [bot.variables[index]?.at, names.get(name) ?? name];
     if (wanted !== undefined && wanted !== now) {
