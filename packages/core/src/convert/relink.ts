@@ -47,9 +47,9 @@ function compose(links: Link[], moves: Link[]): Link[] {
 /** Like `compose`, where a path without a link stands for itself. */
 function composeOpen(links: Link[], moves: Link[]): Link[] {
   const linked = linkFinder(links, 'target');
-  return [...compose(links, moves), ...moves.filter((move) => !linked(move.source))].filter(
-    (link, index, all) => all.findIndex((other) => String(other.source) === String(link.source)) === index,
-  );
+  const composed = compose(links, moves);
+  const known = new Set(composed.map(({ source }) => String(source)));
+  return [...composed, ...moves.filter(({ source }) => !linked(source) && !known.has(String(source)))];
 }
 
 /**

@@ -150,6 +150,7 @@ function compareDescriptions(
 function compareTrespass(bot: Bot, expected: PlayedTurn, actual: PlayedTurn): TurnMismatch | undefined {
   const names = ({ calls }: PlayedTurn): string[] => calls.map(({ action }) => action);
   const extra = names(actual).filter((name) => !names(expected).includes(name));
+  if (extra.length === 0) return undefined;
   let action: string | undefined;
   visitBotStatements(bot, (node) => {
     const body =

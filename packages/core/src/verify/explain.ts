@@ -103,7 +103,8 @@ export async function explain(
     (await shrink(whole.script, async (candidate) => {
       const shown = work < MAX_SHRINKING ? await show(candidate) : undefined;
       // Leaving something out must not make the scenario itself faulty.
-      return shown && errorsIn(shown) <= errorsIn(whole) ? shown.script : undefined;
+      const sameError = first.aspect !== 'error' || shown?.mismatch.expected === whole.mismatch.expected;
+      return shown && sameError && errorsIn(shown) <= errorsIn(whole) ? shown.script : undefined;
     }));
   const safe = shortest && (await show(disguise(shortest, secrets)));
   const { script, mismatch } = safe ?? { script: start, mismatch: first };

@@ -16,6 +16,7 @@ import { createSourcePlayer, type Player } from './player.ts';
 import { type Converted, createPlayer } from './replay.ts';
 import { leakFinder } from './secrets.ts';
 import type { Difference, ReportedDifference } from './verification.ts';
+import { widthOf } from './width.ts';
 
 export interface BotPair {
   source: Bot;
@@ -48,8 +49,8 @@ export interface Judge {
   finished: Set<string>;
   /** The limits that the source ran into, one for each place. */
   limits: Map<string, BotError>;
-  /** How many conversations it heard, and how many of them showed an unreported difference. */
-  counts: { heard: number; differing: number };
+  /** How many conversations it heard, how many of them showed an unreported difference, and the statements and values that it went through. */
+  counts: { heard: number; differing: number; work: number };
 }
 
 function sourceSide(bot: Bot, engines: Engines | undefined): Side {
@@ -110,6 +111,9 @@ function losingReplies(result: Bot, source: Bot, patched: Bot): Bot {
   return reported ? { ...result, failure: { ...result.failure, losesReply: true } } : result;
 }
 
+/** Finding where a reported difference lies takes another play, and its finding has a position anyway. */
+const MAX_LOCATED = 50;
+
 const keyOf = ({ aspect, subject }: Mismatch): string =>
   `${aspect} ${subject.filter((key) => !/^\d+$/.test(key))}`;
 
@@ -141,7 +145,10 @@ export function createJudge(pair: BotPair, observer: Observer): Judge {
     new Map<string, Difference>(),
     new Set<string>(),
   ];
-  const counts = { heard: 0, differing: 0 };
+  const counts = { heard: 0, differing: 0, work: 0 };
+  const counter: Observer = { reached: () => counts.work++ };
+  // Each value is traced on every bot, and then translated or compared.
+  const perTurn = 2 * (widthOf(source.bot) * (patched === source ? 1 : 2) + widthOf(pair.result));
   const limits = new Map<string, BotError>();
   const explained = new Set<string>();
   for (const { name, at } of unlinked.filter(({ builtIn, implied }) => !builtIn && !implied)) {
@@ -156,18 +163,20 @@ export function createJudge(pair: BotPair, observer: Observer): Judge {
 
   const hear = async ({ script: whole, isReal, trustHost }: Hearing): Promise<void> => {
     counts.heard++;
-    const original = await source.play(whole, { observer });
+    counts.work += whole.turns.length * perTurn;
+    const original = await source.play(whole, { observer: { ...observer, ...counter } });
     const cut = original.findIndex(({ limit }) => limit);
     const limit = original[cut]?.limit;
     if (limit) limits.set(JSON.stringify(limit.at), limit);
     const script = limit ? { ...whole, turns: whole.turns.slice(0, cut) } : whole;
-    const expected = patched === source ? original : await patched.play(script);
-    const actual = await comparison.result.play(script, { trustHost });
+    const expected = patched === source ? original : await patched.play(script, { observer: counter });
+    const actual = await comparison.result.play(script, { trustHost, observer: counter });
     const mismatch = comparison.compare(expected, actual, script);
     const excused = patched === source ? undefined : compareSources(original, expected);
     if (!mismatch) {
       if (!excused || reported.has(keyOf(excused))) return;
-      const sourceAt = await locate(source, script, excused, excused.expected, {});
+      const sourceAt =
+        reported.size < MAX_LOCATED ? await locate(source, script, excused, excused.expected, {}) : undefined;
       reported.set(keyOf(excused), { aspect: excused.aspect, subject: excused.subject.join('.'), sourceAt });
       return;
     }

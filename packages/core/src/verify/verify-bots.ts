@@ -56,6 +56,7 @@ async function playAll(
       effort,
       suspicions: second ? [] : suspicionsOf(pair.result, pair.correspondence, ofSource),
       onlyBranches: second ? (condition, taken) => !coverage.has(condition, taken) : undefined,
+      spent: () => judge.counts.work,
       found: async (script) => {
         await judge.hear({ script, isReal: (secret) => authored.has(secret) });
         return going();

@@ -9,6 +9,7 @@ import type { ModelView, Observer, World } from '../../runtime/world.ts';
 import { DEFAULT_CLOCK } from '../../scenario/play.ts';
 import type { Decision, Turn } from '../../scenario/scenario.ts';
 import { scriptedActions, scriptedModel } from '../../scenario/script-world.ts';
+import { widthsOf } from '../width.ts';
 import type { Dice } from './dice.ts';
 import type { Drawer } from './draw.ts';
 import { FAILS } from './formula.ts';
@@ -76,6 +77,7 @@ export function createConverser(
   const { bot, survey, formulaOf } = study;
   const improviser = createImproviser({ bot, survey, dice, drawer, formulaOf, hintsOf: gatherHints(survey) });
   const makePlan = createPlanner(study);
+  const widths = widthsOf(bot);
   const trails = new Map<object, Trail>();
   const original = <T extends Node>(node: T): T => (goals.originals.get(node) ?? node) as T;
   const initially = (name: string): Value => {
@@ -156,6 +158,8 @@ export function createConverser(
     };
     const observer: Observer = {
       wrote: (name, _by, before, after) => {
+        // Watching writes makes the runtime copy a record for each.
+        work += (widths.get(name) ?? 0) >> 3;
         if (before === after || !situation.plan.reads.has(name)) return;
         stale = true;
         changes++;

@@ -10,7 +10,7 @@ import type { Node } from '../../model/node.ts';
 import type { Condition, Converse, Statement } from '../../model/statement.ts';
 import { someExpression } from '../../model/walk-expression.ts';
 import { mapBlocks, mapOwnExpressions, visitStatements } from '../../model/walk-statement.ts';
-import { entry } from '../collections.ts';
+import { entry, groupBy } from '../collections.ts';
 import type { FormulaFinder } from './formula.ts';
 import {
   assume,
@@ -80,6 +80,7 @@ export function findDeadBranches(bot: Bot, survey: Survey, formulaOf: FormulaFin
     bot.flows.filter((flow) => flow.triggers.length > 0).map(({ name }) => name),
   );
   const helpers = new Set(bot.actions.filter((action) => action.function).map(({ name }) => name));
+  const actions = groupBy(bot.actions, ({ name }) => name);
   const flows = new Map(bot.flows.map((flow) => [flow.name, flow]));
   const jumpedTo = new Set(survey.statements.flatMap((node) => (node.kind === 'goto' && node.step) || []));
   if (bot.failure?.flow) entered.add(bot.failure.flow);
@@ -120,9 +121,9 @@ export function findDeadBranches(bot: Bot, survey: Survey, formulaOf: FormulaFin
   const outsideValue = (value: Expression, call: string | undefined): Domain => {
     const { object, key } = value.kind === 'member' ? value : { object: undefined, key: undefined };
     if (object?.kind !== 'given' || object.name !== 'result' || key?.kind !== 'literal') return undefined;
-    const declared = bot.actions
-      .filter(({ name }) => name === call)
-      .map(({ outputs }) => outputs.find(({ name }) => name === key.value));
+    const declared = (actions.get(call ?? '') ?? []).map(({ outputs }) =>
+      outputs.find(({ name }) => name === key.value),
+    );
     return declared.length > 0 && declared.every((field) => field?.type.kind === 'boolean')
       ? BOOLEANS
       : undefined;

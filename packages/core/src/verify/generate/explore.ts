@@ -28,6 +28,8 @@ export interface ExploreOptions {
   suspicions: Suspicion[];
   /** Aim only at the branches for which this gives true. */
   onlyBranches?(condition: Condition, taken: boolean): boolean;
+  /** The work that `found` has done so far, which counts against the budget too. */
+  spent?(): number;
   /** Sees each conversation that brought about something new. It gives false to stop. */
   found(script: ScenarioConversation): Promise<boolean>;
 }
@@ -52,8 +54,8 @@ const MAX_IDLE = 2;
 /** After this many misses and no hit, a variable is taken never to have a certain kind of value. */
 const MAX_MISSES = 2;
 
-/** It grows in step with the bot. No single round may take more than its share of what is left. */
-const BUDGET = { base: 1_000_000, perStatement: 400, share: 0.7 };
+/** It grows in step with the bot, up to a cap. No single round may take more than its share of what is left. */
+const BUDGET = { base: 1_000_000, perStatement: 400, most: 6_000_000, perCompared: 1 / 3, share: 0.7 };
 
 /**
  * Makes up conversations that lead a bot down every path, and to the values at which its behaviour turns.
@@ -67,19 +69,23 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ti
   const drawer = createDrawer(dice, bot.records);
   const converser = createConverser(study, goals, dice, drawer, options.engines);
   const { converse, trails } = converser;
-  // A conversation that is kept has its variables traced on both bots in every turn.
-  let traced = 0;
-  const work = (): number => converser.work() + traced;
+  const spentBefore = options.spent?.() ?? 0;
+  const compared = (): number => ((options.spent?.() ?? 0) - spentBefore) * BUDGET.perCompared;
+  const work = (): number => converser.work() + compared();
   const budget =
-    effort * (BUDGET.base + BUDGET.perStatement * (survey.statements.length + bot.variables.length));
+    effort *
+    Math.min(
+      BUDGET.base + BUDGET.perStatement * (survey.statements.length + bot.variables.length),
+      BUDGET.most,
+    );
   let limit = budget / 5;
   let going = true;
   let count = 0;
 
   const run = async (errand: Omit<Errand, 'limit'>, always = false): Promise<boolean> => {
-    const { turns, novel } = await converse({ ...errand, limit: budget - traced });
+    const { turns, novel } = await converse({ ...errand, limit: budget - compared() });
     if (!novel && !(always && turns.length > 0)) return false;
-    traced += 2 * turns.length * bot.variables.length;
+
     going = await options.found({ name: `generated ${++count}`, turns });
     return novel;
   };

@@ -55,6 +55,9 @@ const FIXED_ROLES: Role[] = ['channel', 'conversationId', 'userId'];
 const MAX_ANSWERS = 4;
 const MAX_DECISIONS = 10;
 
+/** Recognisers use this word to say that they found no intent. */
+const isNoIntent = (name: string | undefined): boolean => name?.toLowerCase() === 'none';
+
 export function createImproviser({ bot, survey, dice, drawer, hintsOf, formulaOf }: Stage): Improviser {
   const external = bot.variables.filter(isExternal);
   const named = survey.triggers.filter(({ on }) => on === 'intent' || on === 'event');
@@ -116,7 +119,11 @@ export function createImproviser({ bot, survey, dice, drawer, hintsOf, formulaOf
       const wished = plan.wishes
         .get(intent)
         ?.flatMap(({ wanted }) => wanted.candidates.filter((name) => typeof name === 'string'));
-      const name = dice.pick([...known, ...intents, ...(wished ?? [])].filter(accepted));
+      const name = dice.pick(
+        [...known, ...intents, ...(wished ?? []), 'Unheard'].filter(
+          (text) => !isNoIntent(text) && accepted(text),
+        ),
+      );
       if (name) turn.intent = name;
     }
     return turn;
