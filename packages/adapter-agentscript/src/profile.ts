@@ -23,7 +23,10 @@ const apexName = developerName([
 
 export const profile: Profile = {
   names: {
-    variable: developerName([...STATEMENT_WORDS, ...TYPE_WORDS, ...PYTHON_WORDS, ...REFUSED_BY_ORGS]),
+    variable: {
+      ...developerName([...STATEMENT_WORDS, ...TYPE_WORDS, ...PYTHON_WORDS, ...REFUSED_BY_ORGS]),
+      binding: true,
+    },
     field: apexName,
     record: { pattern: '^[^]*$', style: 'pascal' },
     parameter: apexName,

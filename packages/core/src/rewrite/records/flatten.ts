@@ -1,6 +1,6 @@
 import { accessOf, usesOf } from '../../analysis/access.ts';
 import { inferTypes } from '../../analysis/infer.ts';
-import { isOnly, Kind } from '../../analysis/shape.ts';
+import { isOnly, Kind, mayBe } from '../../analysis/shape.ts';
 import type { Rewrite } from '../../convert/context.ts';
 import type { Link } from '../../convert/correspondence.ts';
 import { moveActionFields, moveVariables } from '../../convert/relink.ts';
@@ -59,7 +59,7 @@ function writtenWhole(bot: Bot, spreading: Spreading): Set<string> {
 const KEY_READERS = new Set(['toJson', 'keys', 'has']);
 
 /** The records whose keys can be seen. One that is put together again from its slots has every key, and in another order. */
-function seenWhole(bot: Bot, spreading: Spreading): Set<string> {
+function seenWhole(bot: Bot, spreading: Flattening): Set<string> {
   const [printed, passed] = [new Set<string>(), new Set<string>()];
   let readsKeys = false;
   const visit = (node: Expression, names: Set<string> | undefined): void => {
@@ -68,12 +68,22 @@ function seenWhole(bot: Bot, spreading: Spreading): Set<string> {
     if (spread?.layout.parts && !spread.layout.type.perLanguage && root.kind === 'variable')
       names?.add(root.name);
     readsKeys ||= node.kind === 'script' || (node.kind === 'builtIn' && KEY_READERS.has(node.name));
+    readsKeys ||=
+      names === printed && !spread && mayBe(spreading.inference.of(node), Kind.record | Kind.list);
     const isTest = node.kind === 'equality' || node.kind === 'truthy';
+    const prints =
+      node.kind === 'template' ||
+      node.kind === 'arithmetic' ||
+      (node.kind === 'convert' && node.to.kind === 'text');
+    const handsOn = node.kind === 'coalesce' || node.kind === 'conditional' || node.kind === 'localized';
     for (const operand of spread ? [] : operandsOf(node))
-      visit(operand, isTest ? undefined : node.kind === 'template' ? printed : passed);
+      visit(operand, isTest ? undefined : prints ? printed : handsOn ? names : passed);
   };
   visitBotExpressions(bot, (root, use, owner) => {
-    if (use !== 'place') visit(root, use === 'text' ? printed : 'inputs' in owner ? undefined : passed);
+    const place = 'target' in owner ? (owner.target as Expression | undefined) : undefined;
+    const isText =
+      use === 'text' || (place !== undefined && spreading.inference.coercion(place)?.kind === 'text');
+    if (use !== 'place') visit(root, isText ? printed : 'inputs' in owner ? undefined : passed);
   });
   return readsKeys ? new Set([...printed, ...passed]) : printed;
 }
