@@ -78,6 +78,16 @@ describe('lifetimes', () => {
     expect(await clears([set('$x', 1), output('say', '$x'), { ...wait }])).toBe(0);
   });
 
+  it('clears it also for a message that starts no flow', async () => {
+    const flows: Bot['flows'] = [
+      { name: 'Count', triggers: [{ on: 'intent', name: 'Count' }], body: count() },
+    ];
+    const { bot } = await rewritten([sent('x', 'number', { lifetime: 'turn' })], [], PROFILES.scripted, {
+      flows,
+    });
+    expect(bot.flows.map(({ triggers }) => triggers[0]?.on)).toContain('message');
+  });
+
   it('reports a variable that outlasts the conversation', async () => {
     expect(
       (await rewritten([own('x', 'number', { lifetime: 'user', initial: literal(0) })], count())).codes,

@@ -91,9 +91,25 @@ function onResume(bot: Bot, statements: Statement[], profile: Profile): Bot {
   });
 }
 
+/** A message that starts no flow still ends the turn before it, so it gets one that does nothing else. */
+function takingAnyMessage(bot: Bot): Bot {
+  if (bot.flows.some(({ triggers }) => triggers.some(({ on, condition }) => on === 'message' && !condition)))
+    return bot;
+  const name = namer(bot.flows.map((flow) => flow.name))('Other');
+  const triggers: Trigger[] = [{ on: 'message', implied: true }];
+  return {
+    ...bot,
+    flows: [
+      ...bot.flows,
+      { name, description: 'Takes a message that no other flow does', implied: true, triggers, body: [] },
+    ],
+  };
+}
+
 export function onEveryMessage(bot: Bot, statements: Statement[], profile: Profile, withEvents = false): Bot {
+  if (statements.length === 0) return bot;
   return onTrigger(
-    onResume(bot, statements, profile),
+    onResume(takingAnyMessage(bot), statements, profile),
     withEvents ? ['message', 'intent', 'event'] : ['message', 'intent'],
     statements,
   );
