@@ -67,7 +67,15 @@ export function decisionTranslator(correspondence: Correspondence, place: Placer
       : has(view, link.target);
 
   const useTool = (decision: Decision, name: string, view: ModelView): Decision[] => {
-    const link = bySource.get(name)?.find((candidate) => isOffered(candidate, view));
+    const links = bySource.get(name)?.filter((candidate) => isOffered(candidate, view)) ?? [];
+    // Tools of one name in several places may take different parameters.
+    const fits = ({ parameters, throughVariables }: ToolLink): boolean =>
+      Object.keys(decision.with ?? {}).every((key) =>
+        parameters.some(
+          ({ source, target }) => source === key && (!throughVariables || view.updates.includes(target)),
+        ),
+      );
+    const link = links.find(fits) ?? links[0];
     // A name that belongs to another tool now, or to one that the prompt forbids, must be refused.
     const unlinked = has(view, name) && !byTarget.has(name) && !introduced.has(name);
     if (!link) return [unlinked ? decision : { tool: `${name} (as the source names it)` }];

@@ -55,7 +55,7 @@ const MAX_IDLE = 2;
 const MAX_MISSES = 2;
 
 /** It grows in step with the bot, up to a cap. No single round may take more than its share of what is left. */
-const BUDGET = { base: 1_000_000, perStatement: 400, most: 6_000_000, perCompared: 1 / 3, share: 0.7 };
+const BUDGET = { base: 1_300_000, perStatement: 400, most: 6_000_000, perCompared: 1 / 3, share: 0.7 };
 
 /**
  * Makes up conversations that lead a bot down every path, and to the values at which its behaviour turns.
