@@ -1,9 +1,9 @@
 import { declare, emptyBot } from '@botferry/core';
 import { describe, expect, it } from 'vitest';
-import { botWith, fields, SHOP, withEverything, write } from './__fixtures__/helpers.ts';
-import { parseApex } from './__fixtures__/parse-apex.ts';
-import { hasJava, runAsJava } from './__fixtures__/run-as-java.ts';
 import { complexTypeName } from './index.ts';
+import { botWith, fields, SHOP, withEverything, write } from './testing/helpers.ts';
+import { parseApex } from './testing/parse-apex.ts';
+import { hasJava, runAsJava } from './testing/run-as-java.ts';
 
 const book = {
   name: 'book',

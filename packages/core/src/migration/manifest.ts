@@ -61,8 +61,13 @@ export function readManifest({ path, text }: SourceFile): { manifest?: Manifest;
   };
 }
 
+/** A patch can hold a whole variable. Its sandbox value may be sensitive, and no patch needs it. */
+function withoutSandboxValue(this: object, key: string, value: unknown): unknown {
+  return key === 'sandbox' && 'writers' in this ? undefined : value;
+}
+
 export function printManifest(manifest: Manifest): string {
-  return `${JSON.stringify(manifest, null, 1)}\n`;
+  return `${JSON.stringify(manifest, withoutSandboxValue, 1)}\n`;
 }
 
 /** What is hashed of a text. Line ends are left out, because git changes them on Windows and that is no edit. */

@@ -71,7 +71,8 @@ export function applyOutside(
 ): void {
   if (host) {
     machine.host = { ...machine.host, ...host };
-    for (const role of HOST_ROLES) if (Object.hasOwn(host, role)) fillRole(machine, role, own(host, role));
+    for (const role of HOST_ROLES)
+      if (Object.hasOwn(host, role)) fillRole(machine, role, own(host, role) ?? undefined);
   }
   if (language !== undefined) {
     machine.language = matchLanguage(language, machine.program.bot.languages);

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { AWKWARD, departures, lift } from '../__fixtures__/harness.ts';
-import { generateProgram } from '../__fixtures__/programs.ts';
+import { AWKWARD, departures, lift } from '../testing/harness.ts';
+import { generateProgram } from '../testing/programs.ts';
 
 const PROGRAMS = Number(process.env.PROGRAMS ?? 120);
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { AWKWARD, departures, lift, print } from '../__fixtures__/harness.ts';
+import { AWKWARD, departures, lift, print } from '../testing/harness.ts';
 
 const cases = AWKWARD.flatMap((a, index) =>
   [1, 4, 9].map((step) => ({

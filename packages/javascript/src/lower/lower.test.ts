@@ -10,8 +10,8 @@ import {
   variable,
 } from '@botferry/core';
 import { describe, expect, it } from 'vitest';
-import { AWKWARD, botOf, inEngine, inModel, lift, print } from '../__fixtures__/harness.ts';
 import { createPrinter } from '../index.ts';
+import { AWKWARD, botOf, inEngine, inModel, lift, print } from '../testing/harness.ts';
 
 const [left, right] = [variable('a'), variable('b')];
 const values = [

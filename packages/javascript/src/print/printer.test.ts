@@ -12,8 +12,8 @@ import {
   variable,
 } from '@botferry/core';
 import { describe, expect, it } from 'vitest';
-import { botOf, inEngine, inModel, lift, print } from '../__fixtures__/harness.ts';
 import { createLifter, createPrinter, type Dialect, type PrintDialect, sourceAt } from '../index.ts';
+import { botOf, inEngine, inModel, lift, print } from '../testing/harness.ts';
 
 const [a, b, list, record, out] = ['a', 'b', 'list', 'record', 'out'].map(variable) as [
   Expression,

@@ -25,7 +25,12 @@ export const dialect: Dialect = {
 
 export function botOf(body: Statement[], more: Partial<Bot> = {}): Bot {
   const variables = NAMES.map((name) => declare(name, { kind: 'unknown' }));
-  return { ...emptyBot('Test'), variables, flows: [{ name: 'Main', triggers: [{ on: 'message' }], body }], ...more };
+  return {
+    ...emptyBot('Test'),
+    variables,
+    flows: [{ name: 'Main', triggers: [{ on: 'message' }], body }],
+    ...more,
+  };
 }
 
 export function lift(code: string, own: Dialect = dialect) {
@@ -48,7 +53,9 @@ function outcome(values: ValueRecord, failed: boolean): string {
 
 export function inModel(bot: Bot, values: ValueRecord = {}): string {
   const variables = bot.variables.map((one) => ({ ...one, initial: literal(values[one.name] as never) }));
-  const conversation = startConversation(compileBot({ ...bot, variables }, { engines }), { clock: new Date(NOW).toISOString() });
+  const conversation = startConversation(compileBot({ ...bot, variables }, { engines }), {
+    clock: new Date(NOW).toISOString(),
+  });
   const { errors } = conversation.send('') as Trace;
   return outcome(Object.fromEntries(NAMES.map((name) => [name, conversation.read(name)])), errors.length > 0);
 }
@@ -60,11 +67,33 @@ const runner: (code: string, names: string[], values: unknown[]) => [unknown[], 
 
 /** Runs code on the engine that runs the tests. */
 export function inEngine(code: string, values: ValueRecord = {}): string {
-  const [after, failed] = runner(code, NAMES, NAMES.map((name) => structuredClone(values[name])));
+  const [after, failed] = runner(
+    code,
+    NAMES,
+    NAMES.map((name) => structuredClone(values[name])),
+  );
   return outcome(Object.fromEntries(NAMES.map((name, index) => [name, after[index]])) as ValueRecord, failed);
 }
 
-export const AWKWARD = [undefined, null, true, false, 0, 1, -2.5, 9, '', '0', '9', ' Ab c ', '01067', '😀é', [], [3, '1'], { k: 1 }];
+export const AWKWARD = [
+  undefined,
+  null,
+  true,
+  false,
+  0,
+  1,
+  -2.5,
+  9,
+  '',
+  '0',
+  '9',
+  ' Ab c ',
+  '01067',
+  '😀é',
+  [],
+  [3, '1'],
+  { k: 1 },
+];
 
 /** Where lifting, printing or lifting again departs from the engine. */
 export function departures(code: string, cases: ValueRecord[]): string[] {
@@ -73,9 +102,16 @@ export function departures(code: string, cases: ValueRecord[]): string[] {
   const again = lift(printed).bot;
   return cases.flatMap((values) => {
     const wanted = inEngine(code, values);
-    const results = { lifted: inModel(bot, values), printed: inEngine(printed, values), again: inModel(again, values) };
+    const results = {
+      lifted: inModel(bot, values),
+      printed: inEngine(printed, values),
+      again: inModel(again, values),
+    };
     return Object.entries(results)
       .filter(([, result]) => result !== wanted)
-      .map(([stage, result]) => `${stage}: ${code}\n  on ${JSON.stringify(values)}\n  wants ${wanted}\n  gives ${result}\n${printed}`);
+      .map(
+        ([stage, result]) =>
+          `${stage}: ${code}\n  on ${JSON.stringify(values)}\n  wants ${wanted}\n  gives ${result}\n${printed}`,
+      );
   });
 }

@@ -11,7 +11,23 @@ export function generateProgram(seed: number): string {
 
   const value = (depth: number): string => {
     const inner = (): string => value(depth - 1);
-    if (depth <= 0) return pick(...scalars, ...scalars, '0', '1', '2.5', "''", "'7'", "'é'", 'null', 'true', 'undefined', 'record.n', 'list.length', 'p.n');
+    if (depth <= 0)
+      return pick(
+        ...scalars,
+        ...scalars,
+        '0',
+        '1',
+        '2.5',
+        "''",
+        "'7'",
+        "'é'",
+        'null',
+        'true',
+        'undefined',
+        'record.n',
+        'list.length',
+        'p.n',
+      );
     return pick<() => string>(
       () => `(${inner()} ${pick('+', '+', '-', '*', '/', '%', '<', '>=', '&&', '||', '??')} ${inner()})`,
       () => `(${inner()} ${pick('==', '===', '!=')} ${pick('0', "'1'", 'null', 'undefined', 'true')})`,
@@ -19,14 +35,16 @@ export function generateProgram(seed: number): string {
       () => `(${inner()} ? ${inner()} : ${inner()})`,
       () => `\`${pick('', 'n=')}\${${inner()}}\${${inner()}}\``,
       () => `${pick('String', 'Number', 'Math.round', 'parseInt', 'isNaN', 'twice')}(${inner()})`,
-      () => `String(${inner()}).${pick('trim()', 'length', 'slice(1)', "indexOf('1')", "replace(/\\d/g, '#')", "split('').join('-')")}`,
+      () =>
+        `String(${inner()}).${pick('trim()', 'length', 'slice(1)', "indexOf('1')", "replace(/\\d/g, '#')", "split('').join('-')")}`,
       () => `${pick(...scalars)}?.${pick('k', 'length', 'toString()')}`,
       () => `list.${pick('map', 'filter', 'some')}((item) => item.n ${pick('+', '>')} ${inner()}).length`,
       () => `list[${pick(0, 1)}]?.n`,
       inner,
     )();
   };
-  const object = (): string => pick('p', 'q', 'record', `{ n: ${value(0)} }`, `{ n: ${value(1)} }`, '(list[0] ?? {})', '(x ? p : {})');
+  const object = (): string =>
+    pick('p', 'q', 'record', `{ n: ${value(0)} }`, `{ n: ${value(1)} }`, '(list[0] ?? {})', '(x ? p : {})');
 
   const block = (depth: number, inLoop: boolean): string =>
     Array.from({ length: 1 + below(3) }, () => statement(depth, inLoop)).join('\n');
@@ -46,8 +64,10 @@ export function generateProgram(seed: number): string {
     return pick<() => string>(
       () => `if (${value(2)}) {\n${block(depth - 1, inLoop)}\n} else {\n${block(depth - 1, inLoop)}\n}`,
       () => `for (let ${index} = 0; ${index} < 3; ${index}++) {\ny = ${index};\n${block(depth - 1, true)}\n}`,
-      () => `for (const ${index} of ${pick('[1, 2]', '[a, b]', "'xy'")}) {\nx = ${index};\n${block(depth - 1, true)}\n}`,
-      () => `try {\n${block(depth - 1, inLoop)}\n${pick('', 'a.k.k;', 'b.trim();')}\n} catch (error) {\n${block(depth - 1, inLoop)}\n}`,
+      () =>
+        `for (const ${index} of ${pick('[1, 2]', '[a, b]', "'xy'")}) {\nx = ${index};\n${block(depth - 1, true)}\n}`,
+      () =>
+        `try {\n${block(depth - 1, inLoop)}\n${pick('', 'a.k.k;', 'b.trim();')}\n} catch (error) {\n${block(depth - 1, inLoop)}\n}`,
       () => `{\nlet ${pick('x', 'y')} = a;\n${block(depth - 1, inLoop)}\n}`,
     )();
   };

@@ -36,17 +36,37 @@ export function botWith(helpers: Record<string, [string, string, string]>, more:
   const lifter = createLifter({ resolve: () => undefined });
   const actions = Object.entries(helpers).map(([name, [taken, given, code]]): Action => {
     const [inputs, outputs] = [fields(taken), fields(given)];
-    return { name, target: `apex://${name}`, inputs, outputs, function: lifter.function(sourceAt(code), { name, inputs, outputs }).name };
+    return {
+      name,
+      target: `apex://${name}`,
+      inputs,
+      outputs,
+      function: lifter.function(sourceAt(code), { name, inputs, outputs }).name,
+    };
   });
   const records = [{ name: 'Extra', fields: fields('Name: text, Price: number, Due: date') }];
-  return { ...emptyBot('Shop'), absentIsNull: true, records, actions: [...actions, ...more], functions: lifter.functions };
+  return {
+    ...emptyBot('Shop'),
+    absentIsNull: true,
+    records,
+    actions: [...actions, ...more],
+    functions: lifter.functions,
+  };
 }
 
 export function write(bot: Bot, source: Bot = emptyBot('Shop')) {
   const findings: Finding[] = [];
-  const context = { source, correspondence: identityCorrespondence(source), note: (one: Finding) => findings.push(one) } as unknown as RewriteContext;
+  const context = {
+    source,
+    correspondence: identityCorrespondence(source),
+    note: (one: Finding) => findings.push(one),
+  } as unknown as RewriteContext;
   const files = writeApex(bot, context, { folder: 'force-app/main/default', agent: 'Shop' });
-  return { files, findings, text: (name: string) => files.find(({ path }) => path.endsWith(`/${name}`) || path === name)?.text ?? '' };
+  return {
+    files,
+    findings,
+    text: (name: string) => files.find(({ path }) => path.endsWith(`/${name}`) || path === name)?.text ?? '',
+  };
 }
 
 export const SHOP: Parameters<typeof botWith>[0] = {
@@ -100,21 +120,49 @@ export function withEverything(bot: Bot): Bot {
   };
   const items = [
     ...each(['coerce', 'strict', 'whole'] as const, (rule) => [
-      ...each(['+', '-', '*', '/', '%'] as const, (operator) => [{ kind: 'arithmetic', operator, left, right, rule }]),
+      ...each(['+', '-', '*', '/', '%'] as const, (operator) => [
+        { kind: 'arithmetic', operator, left, right, rule },
+      ]),
       { kind: 'negate', value: left, rule },
     ]),
-    ...each(['coerce', 'strict', 'lenient'] as const, (rule) => each(['<', '>='] as const, (operator) => [{ kind: 'order', operator, left, right, rule }])),
-    ...each(['coerce', 'identical', 'deep', 'near'] as const, (rule) => [{ kind: 'equality', operator: '==', left, right, rule }]),
-    ...each(['scalar', 'empty', 'absent'] as const, (rule) => [{ kind: 'truthy', value: left, rule }, { kind: 'logical', operator: 'or', left, right, rule }]),
-    ...each(['open', 'optional', 'strict', 'caseless'] as const, (rule) => [{ kind: 'member', object: left, key: right, rule }]),
-    ...each(['text', 'number', 'integer', 'boolean', 'date', 'time', 'list'] as const, (kind) => [{ kind: 'convert', value: left, to: { kind } }]),
+    ...each(['coerce', 'strict', 'lenient'] as const, (rule) =>
+      each(['<', '>='] as const, (operator) => [{ kind: 'order', operator, left, right, rule }]),
+    ),
+    ...each(['coerce', 'identical', 'deep', 'near'] as const, (rule) => [
+      { kind: 'equality', operator: '==', left, right, rule },
+    ]),
+    ...each(['scalar', 'empty', 'absent'] as const, (rule) => [
+      { kind: 'truthy', value: left, rule },
+      { kind: 'logical', operator: 'or', left, right, rule },
+    ]),
+    ...each(['open', 'optional', 'strict', 'caseless'] as const, (rule) => [
+      { kind: 'member', object: left, key: right, rule },
+    ]),
+    ...each(['text', 'number', 'integer', 'boolean', 'date', 'time', 'list'] as const, (kind) => [
+      { kind: 'convert', value: left, to: { kind } },
+    ]),
     { kind: 'template', parts: [left], rule: PYTHON_PRINT } as Expression,
     ...[...builtInFunctions()].map(([name, { parameters }]) =>
-      builtIn(name, ...parameters.map((_, index) => (index ? (fixed[name]?.[index - 1] === undefined ? right : literal(fixed[name]?.[index - 1])) : left))),
+      builtIn(
+        name,
+        ...parameters.map((_, index) =>
+          index ? (fixed[name]?.[index - 1] === undefined ? right : literal(fixed[name]?.[index - 1])) : left,
+        ),
+      ),
     ),
   ];
   const inputs = fields('a: text, b: number');
-  const everything: BotFunction = { name: 'everything', parameters: inputs, body: items.map((value) => ({ kind: 'evaluate', value })) };
-  const action = { name: 'everything', target: 'apex://ShopEverything', inputs, outputs: fields('done: boolean'), function: 'everything' };
+  const everything: BotFunction = {
+    name: 'everything',
+    parameters: inputs,
+    body: items.map((value) => ({ kind: 'evaluate', value })),
+  };
+  const action = {
+    name: 'everything',
+    target: 'apex://ShopEverything',
+    inputs,
+    outputs: fields('done: boolean'),
+    function: 'everything',
+  };
   return { ...bot, functions: [...bot.functions, everything], actions: [...bot.actions, action] };
 }

@@ -14,7 +14,8 @@ interface Tree {
   children?: Tree[];
 }
 
-const RENAMED = /^(left|right|mid|removeStart|substringBefore|substringAfter|leftPad|remove|split|charAt|toUpperCase|toLowerCase)\(/;
+const RENAMED =
+  /^(left|right|mid|removeStart|substringBefore|substringAfter|leftPad|remove|split|charAt|toUpperCase|toLowerCase)\(/;
 
 function toJava(node: Tree): string {
   const kind = node.constructor.name.replace('Context', '');
@@ -50,10 +51,19 @@ function toJava(node: Tree): string {
       return `${first}, ${third}`;
     case 'CondExpression':
       // Java would unbox a null, or turn an Integer into a Double, to give both branches one type.
-      return /^null$/.test(third) || parts[4] === 'null' ? `${first} ? Apex.boxed(${third}) : Apex.boxed(${parts[4]})` : parts.join(' ');
+      return /^null$/.test(third) || parts[4] === 'null'
+        ? `${first} ? Apex.boxed(${third}) : Apex.boxed(${parts[4]})`
+        : parts.join(' ');
     case 'DotExpression':
-      if (/^(Pattern|Math|JSON)$/.test(first) || first + third.slice(0, 5) === 'Stringjoin(' || /^isBlank/.test(third)) return `Apex.${third}`;
-      return RENAMED.test(third) && !/^[A-Z]\w*$/.test(first) ? `Apex.${third.replace('(', `(${first}${third.endsWith('( )') ? '' : ','}`)}` : `${first}.${third}`;
+      if (
+        /^(Pattern|Math|JSON)$/.test(first) ||
+        first + third.slice(0, 5) === 'Stringjoin(' ||
+        /^isBlank/.test(third)
+      )
+        return `Apex.${third}`;
+      return RENAMED.test(third) && !/^[A-Z]\w*$/.test(first)
+        ? `Apex.${third.replace('(', `(${first}${third.endsWith('( )') ? '' : ','}`)}`
+        : `${first}.${third}`;
     case 'DotMethodCall':
       return `${first}${parts.slice(1).join(' ')}`;
     case 'TypeRef':
@@ -70,9 +80,16 @@ export function runAsJava(classes: string[]): string {
   const folder = mkdtempSync(join(tmpdir(), 'apex-'));
   const library = readFileSync(new URL('Apex.java', import.meta.url), 'utf8');
   const translated = classes.map((text) => toJava(parseApex(text) as unknown as Tree)).join('\n');
-  writeFileSync(join(folder, 'Apex.java'), library.replace('/* CLASSES */', () => `static class Org {\n${translated}\n}`));
+  writeFileSync(
+    join(folder, 'Apex.java'),
+    library.replace('/* CLASSES */', () => `static class Org {\n${translated}\n}`),
+  );
   const options = { cwd: folder, encoding: 'utf8', maxBuffer: 1e8 } as const;
-  const { stdout, stderr } = spawnSync('java', ['-Dfile.encoding=UTF-8', '-XX:TieredStopAtLevel=1', 'Apex.java'], options);
+  const { stdout, stderr } = spawnSync(
+    'java',
+    ['-Dfile.encoding=UTF-8', '-XX:TieredStopAtLevel=1', 'Apex.java'],
+    options,
+  );
   rmSync(folder, { recursive: true });
   return (stdout + stderr).trim();
 }

@@ -1,4 +1,10 @@
-import { ApexLexer, ApexParser, CaseInsensitiveInputStream, CommonTokenStream, ThrowingErrorListener } from '@apexdevtools/apex-parser';
+import {
+  ApexLexer,
+  ApexParser,
+  CaseInsensitiveInputStream,
+  CommonTokenStream,
+  ThrowingErrorListener,
+} from '@apexdevtools/apex-parser';
 import { CharStreams } from 'antlr4ts';
 
 /** Throws on a syntax error. */
