@@ -159,7 +159,9 @@ describe('run, check and inspect', () => {
     });
     const { status, output } = botferry(['check', join(folder, 'a.agent')]);
     expect(status).toBe(1);
-    expect(output).toMatch(/a\.agent:38:\d+ error .*first_name.*\n +38 \| +\| Call the customer/);
+    expect(output).toMatch(
+      /a\.agent:38:\d+ error .*\n +38 \| +\| Call the customer.*\n +\| +\^\n.*first_name/,
+    );
   });
 
   test('inspect lists writes and reads, and answers a query', () => {

@@ -99,8 +99,20 @@ let printedJson = false;
 /** Standard output holds one JSON document, even if something fails after it was printed. */
 export const hasPrintedJson = (): boolean => printedJson;
 
-export function printJson(bots: object[]): void {
+interface JsonEntry {
+  path: string;
+  platform: string | null;
+  findings: Finding[];
+}
+
+/** A tool that shows only `message` should still tell its user what to do. */
+function withRemedyInMessage(found: Finding): Finding {
+  return found.remedy === undefined ? found : { ...found, message: `${found.message} ${found.remedy}` };
+}
+
+export function printJson(entries: JsonEntry[]): void {
   printedJson = true;
+  const bots = entries.map((entry) => ({ ...entry, findings: entry.findings.map(withRemedyInMessage) }));
   process.stdout.write(`${JSON.stringify({ bots }, null, process.stdout.isTTY ? 2 : undefined)}\n`);
 }
 
@@ -111,7 +123,7 @@ function showProgress(text: string): void {
 
 /** Runs a job on each bot and prints what comes of it. Among several, a bot that cannot be used is an error, not the end. */
 export async function forEachBot(bots: FoundBot[], options: CommonOptions, job: Job): Promise<ExitCode> {
-  const entries: object[] = [];
+  const entries: JsonEntry[] = [];
   const exits: ExitCode[] = [];
   for (const [index, found] of bots.entries()) {
     const located = (path: string): string => (isAbsolute(path) ? path : join(found.root, path));
