@@ -61,7 +61,7 @@ async function roundTrip(run: Run, file: SourceFile, bot: Bot): Promise<void> {
     second === text ? [] : ['the text changed'],
   );
 
-  const own = stored.variables.filter(({ builtIn }) => !builtIn);
+  const own = stored.variables.filter(({ builtIn, implied }) => !builtIn && !implied);
   const names = Object.fromEntries(own.map(({ name }, index) => [name, `renamed_${index}`]));
   const renamed = await convertChecked(
     run,

@@ -41,7 +41,9 @@ function disagreements(variable: Variable, expected: Declaration): string[] {
 
 export function compareDeclarations(bot: Bot, expected: Record<string, Declaration>): string[] {
   const declared = new Map(
-    bot.variables.filter(({ builtIn }) => !builtIn).map((variable) => [variable.name, variable]),
+    bot.variables
+      .filter(({ builtIn, implied }) => !builtIn && !implied)
+      .map((variable) => [variable.name, variable]),
   );
   const extra = [...declared.keys()]
     .filter((name) => !Object.hasOwn(expected, name))
