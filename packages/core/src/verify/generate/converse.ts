@@ -2,6 +2,7 @@ import type { Value, ValueRecord } from '../../expression/value.ts';
 import type { Node } from '../../model/node.ts';
 import type { Ask, Statement, Tool } from '../../model/statement.ts';
 import { startConversation } from '../../runtime/conversation.ts';
+import { resolveDecision } from '../../runtime/decisions.ts';
 import type { Engines } from '../../runtime/engines.ts';
 import { compileBot } from '../../runtime/program.ts';
 import type { Trace } from '../../runtime/trace.ts';
@@ -66,6 +67,11 @@ const MAX_TURNS = 200;
 
 /** Statements that show whether the bot will be waiting when the turn ends. */
 const TELLING = new Set<Statement['kind']>(['ask', 'wait', 'converse', 'say', 'end', 'goto']);
+
+/** A repeated turn may hold a decision that the bot no longer allows, which would make the scenario itself faulty. */
+function allowed(view: ModelView, decision: Decision | undefined): Decision | undefined {
+  return decision && 'refused' in resolveDecision(view, decision) ? undefined : decision;
+}
 
 export function createConverser(
   study: Study,
@@ -217,7 +223,8 @@ export function createConverser(
         act: (action, inputs) =>
           earlier ? actions.answer(action.name, inputs) : improviser.answer(action, turn, situation),
         decide: (view) => {
-          const decision = trespassing(view) ?? (earlier ? model.decide(view) : improvised(view, made));
+          const decision =
+            trespassing(view) ?? (earlier ? allowed(view, model.decide(view)) : improvised(view, made));
           work += COST.decision;
           made.push(decision ?? { reply: '' });
 
@@ -227,7 +234,8 @@ export function createConverser(
       const trace = await conversation.send(turn, world);
       // Earlier silences stay, so that what the model saw there is compared too.
       if (made.at(-1)?.reply === '') made.pop();
-      turns.push(made.length > 0 ? { ...turn, model: made } : turn);
+      const { model: _, ...outside } = turn;
+      turns.push(made.length > 0 ? { ...outside, model: made } : outside);
       return trace;
     };
 

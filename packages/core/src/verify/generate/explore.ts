@@ -2,6 +2,7 @@ import type { Value } from '../../expression/value.ts';
 import { member, variable } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { Condition } from '../../model/statement.ts';
+import { someExpression } from '../../model/walk-expression.ts';
 import type { Engines } from '../../runtime/engines.ts';
 import type { ScenarioConversation, Turn } from '../../scenario/scenario.ts';
 
@@ -45,12 +46,16 @@ const ROUNDS: (Tier | 'onward')[] = [
   'value',
   'path',
   'edge',
+  'value',
   'path',
+  'value',
   'path',
 ];
 const AWKWARDNESS = [0, 0.5, 0.2, 0];
 const MAX_WANDERS = 24;
 const MAX_IDLE = 2;
+const REVISITS = 3;
+const REPEATS = 5;
 /** After this many misses and no hit, a variable is taken never to have a certain kind of value. */
 const MAX_MISSES = 2;
 
@@ -169,6 +174,28 @@ export async function explore(study: Study, options: ExploreOptions): Promise<Ti
   }
   for (const goal of goals.all)
     if (going && work() < budget && goal.tries === 0 && isOpen(goal)) await tryFor(goal);
+
+  // Sums and questions carry state from turn to turn, so a slip in one may show only later, or with other values.
+  const stateful = survey.expressions.filter(({ expression }) =>
+    someExpression(expression, ({ kind }) => kind === 'arithmetic'),
+  );
+  const starts = [
+    ...stateful.map(({ owner }) => owner),
+    ...survey.statements.filter(({ kind }) => kind === 'ask'),
+  ];
+  for (const [index, owner] of (onlyBranches
+    ? []
+    : Array.from({ length: Math.ceil(REVISITS * effort) }, () => starts).flat()
+  ).entries()) {
+    const trail = trails.get(owner);
+    if (!trail || !going || work() >= budget) continue;
+    drawer.awkwardness = index % 3 === 2 ? 0.2 : 0;
+    // The first visit repeats the turn that got there, which drives a counter over its limit.
+    const again =
+      index < starts.length ? Array<Turn>(REPEATS).fill(trail.turns[trail.index] as Turn) : undefined;
+    const opening = again ? leadingTo(trail, 0)?.concat(again) : leadingTo(trail, dice.below(3) - 1);
+    await run({ patience: again ? 1 : 3, opening }, true);
+  }
 
   return goals.all
     .filter((goal) => work() >= budget && goal.tries === 0 && isOpen(goal))
