@@ -1,3 +1,4 @@
+import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   type Adapter,
@@ -31,14 +32,14 @@ export async function againstBareNode(scratch: string): Promise<string[][]> {
   const bare = await timeProcess(['-e', '0'], 21);
   const rows: string[][] = [];
   for (const name of FIRST_EXAMPLES) {
-    const args = [
+    const args = (): string[] => [
       COMMAND,
       'convert',
       join(ROOT, 'examples', name),
       '--to',
       usualTarget(name),
       '--out',
-      scratch,
+      mkdtempSync(join(scratch, 'out-')),
     ];
     rows.push(
       within(

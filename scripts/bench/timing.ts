@@ -36,8 +36,8 @@ function spawnNode(args: string[]): string {
   return output[3] ?? '';
 }
 
-export function timeProcess(args: string[], runs: number): Promise<number> {
-  return timeCall(() => spawnNode(args), runs);
+export function timeProcess(args: string[] | (() => string[]), runs: number): Promise<number> {
+  return timeCall(() => spawnNode(typeof args === 'function' ? args() : args), runs);
 }
 
 export async function costOfProcess(args: string[]): Promise<ProcessCost> {

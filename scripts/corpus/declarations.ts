@@ -30,7 +30,8 @@ function disagreements(variable: Variable, expected: Declaration): string[] {
   const theirs = {
     type: expected.type,
     mutable: expected.modifier === 'mutable',
-    source: expected.source,
+    // The reader takes `@messagingSession` as meant, with a warning.
+    source: expected.source?.replace(/^@\w/, (start) => start.toUpperCase()),
     external: !linked && expected.visibility?.toLowerCase() === 'external',
     initial: (expected.default === undefined ? null : evaluateExpression(expected.default, {}).value) ?? null,
   };
