@@ -17,6 +17,7 @@ const { values, positionals } = parseArgs({
     salesforce: { type: 'string' },
     corpus: { type: 'string' },
     items: { type: 'string', default: '50000' },
+    platforms: { type: 'string', default: 'agentscript,druid,knovvu,iostack,composer' },
   },
 });
 const corpus = values.corpus && fromCaller(values.corpus);
@@ -46,7 +47,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   },
   startup: async () => compare('One small bot', await againstBareNode(scratch)),
   library: printLibraryCalls,
-  scaling: () => printScaling(Number(values.items), scratch),
+  scaling: () => printScaling(Number(values.items), values.platforms.split(','), scratch),
 };
 
 try {

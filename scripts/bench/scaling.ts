@@ -9,7 +9,7 @@ import { COMMAND, costOfProcess, duration, type ProcessCost, times } from './tim
 type Costs = Map<string, ProcessCost>;
 
 /** The other platforms' inputs are what the scripted bot converts to. */
-async function measureAt(items: number, scratch: string): Promise<Costs> {
+async function measureAt(items: number, platforms: string[], scratch: string): Promise<Costs> {
   const folder = join(scratch, String(items));
   mkdirSync(folder, { recursive: true });
   const write = (name: string, text: string): string => {
@@ -27,7 +27,9 @@ async function measureAt(items: number, scratch: string): Promise<Costs> {
     console.error(`${items} items, ${label}: ${duration(costs.get(label)?.milliseconds ?? 0)}`);
   };
 
-  for (const { name } of PLATFORMS.filter((adapter) => !inputs.has(adapter.name))) {
+  for (const { name } of PLATFORMS.filter(
+    (adapter) => platforms.includes(adapter.name) && !inputs.has(adapter.name),
+  )) {
     inputs.set(name, join(folder, name));
     await measure(
       `druid: convert --no-verify to ${name}`,
@@ -40,7 +42,7 @@ async function measureAt(items: number, scratch: string): Promise<Costs> {
       '--no-verify',
     );
   }
-  for (const [name, input] of inputs) {
+  for (const [name, input] of [...inputs].filter(([platform]) => platforms.includes(platform))) {
     const [target, out] = [usualTarget(name), join(folder, `from-${name}`)];
     await measure(`${name}: inspect`, 'inspect', input);
     await measure(`${name}: check`, 'check', input);
@@ -60,8 +62,11 @@ async function measureAt(items: number, scratch: string): Promise<Costs> {
   return costs;
 }
 
-export async function printScaling(items: number, scratch: string): Promise<void> {
-  const [small, large] = [await measureAt(items / 10, scratch), await measureAt(items, scratch)];
+export async function printScaling(items: number, platforms: string[], scratch: string): Promise<void> {
+  const [small, large] = [
+    await measureAt(items / 10, platforms, scratch),
+    await measureAt(items, platforms, scratch),
+  ];
   const rows = [...large].map(([label, cost]) => {
     const base = small.get(label) ?? cost;
     const [time, memory] = [cost.milliseconds / base.milliseconds, cost.megabytes / base.megabytes];

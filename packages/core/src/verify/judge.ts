@@ -4,12 +4,13 @@ import { follow, linkFinder } from '../convert/relink.ts';
 import type { BotError } from '../expression/value.ts';
 import type { Finding } from '../finding.ts';
 import type { Bot, Variable } from '../model/bot.ts';
+import { ERROR_WORDING } from '../rewrite/coercions/error-wording.ts';
 import type { Engines } from '../runtime/engines.ts';
 import { compileBot } from '../runtime/program.ts';
 import type { Observer } from '../runtime/world.ts';
 import type { ScenarioConversation } from '../scenario/scenario.ts';
 import { applyPatches, unfinishedItemIn } from './apply-patches.ts';
-import { createComparer, type Mismatch } from './compare.ts';
+import { createComparer, type Mismatch, type PlayedTurn } from './compare.ts';
 import { type Comparison, explain } from './explain.ts';
 import { locate, type Side } from './locate.ts';
 import { createSourcePlayer, type Player } from './player.ts';
@@ -111,6 +112,20 @@ function losingReplies(result: Bot, source: Bot, patched: Bot): Bot {
   return reported ? { ...result, failure: { ...result.failure, losesReply: true } } : result;
 }
 
+/** No patch can state another engine's words, so a text that holds those of one of the source's errors is excused as it is. */
+function quotesAnError({ expected, actual, turn }: Mismatch, turns: PlayedTurn[]): boolean {
+  const words = turns
+    .slice(0, turn + 1)
+    .flatMap(({ errors }) => errors.map((error) => error.replace(/^.*?:\d+: /, '')));
+  if (typeof expected !== 'string' || typeof actual !== 'string') return false;
+  return words.some((text) => {
+    const at = expected.indexOf(text);
+    return (
+      at >= 0 && actual.startsWith(expected.slice(0, at)) && actual.endsWith(expected.slice(at + text.length))
+    );
+  });
+}
+
 /** Finding where a reported difference lies takes another play, and its finding has a position anyway. */
 const MAX_LOCATED = 50;
 
@@ -133,6 +148,7 @@ export function createJudge(pair: BotPair, observer: Observer): Judge {
     correspondence,
   );
   const compareSources = createComparer(source.bot, new Set());
+  const wordsErrors = pair.findings.some(({ code }) => code === ERROR_WORDING);
   const findLeak = leakFinder(source.bot);
   const comparison: Comparison = {
     source: patched,
@@ -178,6 +194,10 @@ export function createJudge(pair: BotPair, observer: Observer): Judge {
       const sourceAt =
         reported.size < MAX_LOCATED ? await locate(source, script, excused, excused.expected, {}) : undefined;
       reported.set(keyOf(excused), { aspect: excused.aspect, subject: excused.subject.join('.'), sourceAt });
+      return;
+    }
+    if (wordsErrors && quotesAnError(mismatch, original)) {
+      reported.set(keyOf(mismatch), { aspect: mismatch.aspect, subject: mismatch.subject.join('.') });
       return;
     }
     const [before, after] = [expected[mismatch.turn], actual[mismatch.turn]];
