@@ -174,6 +174,23 @@ describe('run, check and inspect', () => {
     expect(bot.result).toBe('can_return');
   });
 
+  test.each(['druid', 'knovvu', 'iostack'])(
+    "a scenario's expectations hold on the conversion to %s, unread variables included",
+    (target) => {
+      const { bot } = botferry([
+        'convert',
+        DESK,
+        '--to',
+        target,
+        '--out',
+        scratch(),
+        '--no-verify',
+        '--json',
+      ]);
+      expect(botferry(['run', bot.out, '--scenario', DESK_SCENARIO, '--json']).bot.findings).toEqual([]);
+    },
+  );
+
   test('a stored model runs as its source does', () => {
     const { bot } = botferry(['convert', DESK, '--to', 'model', '--out', scratch(), '--json']);
     expect(botferry(['run', join(bot.out, 'ReturnsDesk.bot.json'), '--scenario', DESK_SCENARIO]).status).toBe(

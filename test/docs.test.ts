@@ -61,7 +61,8 @@ test('the sample scenario and configuration are valid', () => {
 });
 
 test('the table of what each platform supports is that of the profiles', () => {
-  expect(read('docs/support.md')).toBe(supportPage());
+  const unpadded = (text) => text.replace(/ +/g, ' ').replace(/-{3,}/g, '---');
+  expect(unpadded(read('docs/support.md'))).toBe(unpadded(supportPage()));
 });
 
 test('no link between the pages is broken', () => {

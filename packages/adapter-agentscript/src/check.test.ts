@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import plantShop from './testing/plant-shop.agent?raw';
+import plantShop from './__fixtures__/plant-shop.agent?raw';
 import { codes, script } from './testing/scripts.ts';
 
 const expand = (text: string) => text.replaceAll('$', '@variables.');

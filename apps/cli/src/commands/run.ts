@@ -32,7 +32,12 @@ async function play(
   const { source, correspondence } = converted.manifest;
   // The source's adapter only tidies the scenario's values, so the replay can do without one from outside.
   const origin = await registry.get(source.platform).catch(() => undefined);
-  const replay = createReplay({ bot, correspondence, engines: await adapter.engines?.(bot) });
+  const replay = createReplay({
+    bot,
+    correspondence,
+    profile: adapter.profile,
+    engines: await adapter.engines?.(bot),
+  });
   return judgeScenario(origin?.adaptScenario?.(scenario, bot) ?? scenario, replay);
 }
 

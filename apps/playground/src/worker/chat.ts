@@ -50,6 +50,7 @@ export const chat: Service['chat'] = async (workspace, outside, turns) => {
     source.adapter.adaptScenario?.({ conversations: [typed] }, source.bot).conversations[0] ?? typed;
   const replay = createReplay({
     bot: result,
+    profile: target.profile,
     correspondence: conversion.correspondence,
     engines: await target.engines?.(result),
   });

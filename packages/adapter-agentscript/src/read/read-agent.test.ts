@@ -1,6 +1,6 @@
 import { nextRandom } from '@botferry/core';
 import { describe, expect, it } from 'vitest';
-import plantShop from '../testing/plant-shop.agent?raw';
+import plantShop from '../__fixtures__/plant-shop.agent?raw';
 import { codes, play, read, script } from '../testing/scripts.ts';
 
 describe('variables', () => {

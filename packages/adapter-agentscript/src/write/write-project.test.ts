@@ -10,7 +10,7 @@ import {
   variable,
 } from '@botferry/core';
 import { describe, expect, it } from 'vitest';
-import plantShop from '../testing/plant-shop.agent?raw';
+import plantShop from '../__fixtures__/plant-shop.agent?raw';
 import { codes, play, read, rewrite, script } from '../testing/scripts.ts';
 
 const expand = (text: string) => text.replaceAll('$', '@variables.');

@@ -1,7 +1,9 @@
 import type { ActionLink, Correspondence, Path, TypedName } from '../convert/correspondence.ts';
 import { valueAt } from '../expression/members.ts';
 import { isRecord, type Value, type ValueRecord } from '../expression/value.ts';
-import type { Bot } from '../model/bot.ts';
+import type { Bot, Role } from '../model/bot.ts';
+import { declare } from '../model/build.ts';
+import type { Profile } from '../profile.ts';
 import { type Conversation, type ConversationOptions, startConversation } from '../runtime/conversation.ts';
 import type { Engines } from '../runtime/engines.ts';
 import type { Program } from '../runtime/machine.ts';
@@ -27,6 +29,8 @@ export interface Converted {
   bot: Bot;
   correspondence: Correspondence;
   engines?: Engines;
+  /** That of the result's platform. */
+  profile?: Profile;
   /** Plays the result on another runtime, such as its vendor's. */
   start?(options: ConversationOptions): Pick<Conversation, 'send' | 'read'>;
 }
@@ -188,11 +192,23 @@ function recut(said: string[], expected: string[] | undefined): string[] {
   return expected && lines(expected) === lines(said) ? expected.map((text) => text.trim()) : said;
 }
 
+/** A reader declares only the built-ins that a bot names, but the platform fills the others too, and a scenario may expect one. */
+function withLinkedBuiltIns({ bot, correspondence, profile }: Converted): Bot {
+  const declared = new Set(bot.variables.map(({ name }) => name));
+  const linked = new Set(correspondence.variables.map(({ target }) => target.join('.')));
+  const missing = Object.entries(profile?.variables.builtIns ?? {})
+    .filter(([, { name }]) => linked.has(name) && !declared.has(name))
+    .map(([role, { name, lifetime = 'conversation' }]) =>
+      declare(name, { kind: 'unknown' }, { role: role as Role, builtIn: true, lifetime }),
+    );
+  return { ...bot, variables: [...bot.variables, ...missing] };
+}
+
 /** Gives a function that plays a conversation written for the source on the result, with traces in the source's names. */
 export function createReplay(
   converted: Converted,
 ): (script: ScenarioConversation, observer?: Observer) => MaybePromise<Trace[]> {
-  const play = createPlayer(converted);
+  const play = createPlayer({ ...converted, bot: withLinkedBuiltIns(converted) });
   const roots = new Set(converted.correspondence.variables.map(({ source }) => nested(source)[0]));
   const unset = Object.fromEntries([...roots].map((name) => [name, null]));
   return (script, observer) =>
