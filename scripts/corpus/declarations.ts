@@ -31,7 +31,7 @@ function disagreements(variable: Variable, expected: Declaration): string[] {
     type: expected.type,
     mutable: expected.modifier === 'mutable',
     // The reader takes `@messagingSession` as meant, with a warning.
-    source: expected.source?.replace(/^@\w/, (start) => start.toUpperCase()),
+    source: expected.source?.replace(/^@messagingSession\./, '@MessagingSession.'),
     external: !linked && expected.visibility?.toLowerCase() === 'external',
     initial: (expected.default === undefined ? null : evaluateExpression(expected.default, {}).value) ?? null,
   };
