@@ -81,7 +81,7 @@ export function deploymentGuide({ agent, folder, stubs, tests, permissions, payl
       `Run the tests. They show whether the Apex gives the source's results in your org.${commands(
         `sf apex run test --wait 10 --code-coverage ${tests.map((name) => `--class-names ${name}`).join(' ')}`,
       )}`,
-    `Check \`default_agent_user\` in \`${agent}.agent\`, then publish the agent.${commands(
+    `Publish the agent. If \`${agent}.agent\` has a \`default_agent_user\`, as a service agent does, first make that a user of this org.${commands(
       `sf agent validate authoring-bundle --api-name ${agent}`,
       `sf agent publish authoring-bundle --api-name ${agent}`,
       `sf agent activate --api-name ${agent}`,
