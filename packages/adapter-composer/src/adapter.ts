@@ -20,7 +20,8 @@ export const composer: Adapter = {
       'A message always has text. An input would put its question again after one that has none.',
     'greeting-arrives': 'The channel sends a conversation update before the first message.',
     'end-of-conversation': 'After an endOfConversation activity, the channel starts a new conversation.',
-
+    'usual-spaces':
+      "No text that is trimmed begins or ends with U+0085 or U+FEFF, which .NET's trim takes otherwise.",
     'key-case': 'No key that the bot reads differs only in case from one that a record has.',
     'timestamp-spelling':
       'Nothing depends on how a timestamp in a response is spelt. On .NET it keeps only its instant.',

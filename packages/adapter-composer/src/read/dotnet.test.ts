@@ -3,11 +3,14 @@ import { expect, test } from 'vitest';
 import { composer } from '../adapter.ts';
 import { lg, root, set } from '../testing/dialogs.ts';
 
-const read = (code, key = 'adaptive-runtime-dotnet-webapp') =>
+const read = (code, key = 'adaptive-runtime-dotnet-webapp', language = 'en-us') =>
   readBot(composer, [
     root(set('user.x', `=${code}`)),
     lg(),
-    { path: 'settings/appsettings.json', text: JSON.stringify({ runtime: { key } }) },
+    {
+      path: 'settings/appsettings.json',
+      text: JSON.stringify({ runtime: { key }, defaultLanguage: language, languages: [language] }),
+    },
   ]);
 
 async function valueOfCode(code, key) {
@@ -50,6 +53,38 @@ test.each([
   ['float(user.total) / user.count', false],
   [formatted('HH:mm zzz'), true],
   [formatted('HH:mm'), false],
+  ['bool(user.count)', true],
+  [String.raw`isMatch(user.name, '.+\b')`, true],
+  [String.raw`isMatch(user.name, '\bsí\b')`, false],
 ])('what a run cannot follow is told: %s', (code, isTold) => {
   expect(read(code).findings.some((found) => found.code === 'run-differs')).toBe(isTold);
+});
+
+// As System.Text.RegularExpressions gave them.
+test.each([
+  [String.raw`^\w+$`, 'Şule', true],
+  [String.raw`^[\w-.]+\@x$`, 'josé.m@x', true],
+  [String.raw`^\d{2}$`, '٣٤', true],
+  [String.raw`^\D+$`, '٣', false],
+  [String.raw`\b(sí|claro)\b`, 'pues sí, vale', true],
+  [String.raw`\bhi\b`, 'éhi', false],
+  [String.raw`.*\bhi\b.*`, 'hié', false],
+  [String.raw`^a.b$`, 'a\rb', true],
+  [String.raw`^ab$`, 'ab\n', true],
+])('on .NET, %s finds %j: %s', async (pattern, text, isFound) => {
+  const code = `isMatch('${text}', '${pattern}')`;
+  expect([await valueOfCode(code), await valueOfCode(code, 'adaptive-runtime-js-webapp')]).toEqual([
+    isFound,
+    !isFound,
+  ]);
+});
+
+test.each([
+  ['string(user.total)', 'de-de', true],
+  ['string(user.total)', 'en-us', false],
+  ['toLower(user.name)', 'tr-tr', true],
+  ['toLower(user.name)', 'de-de', false],
+  ['toUpper(user.name)', 'de-de', true],
+])('%s in a bot for %s is told to follow the locale: %s', (code, language, isTold) => {
+  expect(read(code, undefined, language).findings.some((found) => found.code === 'run-differs')).toBe(isTold);
 });

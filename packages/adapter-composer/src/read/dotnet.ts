@@ -89,8 +89,33 @@ const isWritten = (value: Expression): boolean =>
   value.kind === 'template' ||
   (value.kind === 'literal' && typeof value.value === 'string' && /\p{L}{2}|^\p{L}$/u.test(value.value));
 
+const hasDecimalComma = (language: string): boolean =>
+  /^[a-z]{2}\b/i.test(language) && (0.5).toLocaleString(language.slice(0, 2)).includes(',');
+
+/** What each kind of call does by the user's locale, and the languages in which that shows. */
+const BY_LOCALE: [names: RegExp, shows: (language: string) => boolean, cause: string][] = [
+  [/^(?:string|formatNumber)$/, hasDecimalComma, 'prints a fraction with a comma'],
+  [/^to(?:Lower|Upper)$/, (language) => /^(?:tr|az)\b/i.test(language), 'pairs i with İ, and ı with I'],
+  [/^toUpper$/, (language) => /^de\b/i.test(language), 'leaves ß as it is'],
+];
+
 /** What .NET does by the user's locale, or by how a number was stored, no run can follow. */
 export function noteCall(name: string, args: Expression[], isEvident: boolean, scope: Scope): void {
+  for (const [names, shows, cause] of BY_LOCALE) {
+    const language = names.test(name) && scope.reading.bot.languages.find(shows);
+    if (language)
+      noteDifference(
+        scope,
+        `For a user whose locale is ${language}, .NET's ${name} ${cause}. Botferry may not.`,
+        'Check this in that language.',
+      );
+  }
+  if (name === 'bool' && args[0]?.kind !== 'literal')
+    noteDifference(
+      scope,
+      ".NET's bool takes a 0 that was stored for true, and Botferry for false.",
+      'Compare the value with 0 instead.',
+    );
   if (/^sortBy/.test(name) || (/^[<>]=?$/.test(name) && args.some(isWritten)))
     noteDifference(
       scope,

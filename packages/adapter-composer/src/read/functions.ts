@@ -133,6 +133,7 @@ export function callLibrary(name: string, args: Expression[], scope: Scope): Exp
   const key = `${name}/${args.length}`;
   const usual = tables.library.get(key) ?? (scope.trusted ? tables.helpers.get(key) : undefined);
   if (!usual) return undefined;
+  if (onDotnet(scope) && name === 'trim') scope.reading.bot.assumes = ['usual-spaces'];
   const found = (onDotnet(scope) && tables.dotnet.get(key)) || usual;
   const { body, safe, number }: Definition = typeof found === 'string' ? { body: found } : found;
   const parameters = PARAMETERS.slice(0, args.length);

@@ -13,8 +13,8 @@ import { field, type JsonNode, kindOf, listField, textField } from '../syntax/js
 import { entityVariable, hasPlainEntities, suppliedEntity } from './entities.ts';
 import { choose, equal, firstOf, isPresent, keep, native, orElse, when } from './forms.ts';
 import { lastMessage, roleVariable, turnVariable } from './memory.ts';
+import { type Pattern, readPattern, spelt } from './patterns.ts';
 import { type Dialog, leaveBehind, type Reading, remember, report, slipOf, unsupported } from './reading.ts';
-import { numberGroups } from './special-functions.ts';
 import { priorityOf } from './triggers.ts';
 
 type Part = 'intent' | 'score' | 'entities';
@@ -55,12 +55,7 @@ export function recognized(reading: Reading, part: Part): Expression {
   return latest(reading, part);
 }
 
-interface Pattern {
-  intent: string;
-  source: string;
-  /** The number of each named group. */
-  groups: Map<string, number>;
-}
+type IntentPattern = Pattern & { intent: string };
 
 const patternNodes = ({ recognizers }: Dialog): JsonNode[] =>
   recognizers.filter(isRegex).flatMap((recognizer) => listField(recognizer, 'intents'));
@@ -85,15 +80,15 @@ export function faultyPatterns(reading: Reading, dialog: Dialog, event: string):
   });
 }
 
-function patternsOf(reading: Reading, dialog: Dialog): Pattern[] {
-  const patterns = patternNodes(dialog).flatMap((node): Pattern[] => {
+function patternsOf(reading: Reading, dialog: Dialog): IntentPattern[] {
+  const patterns = patternNodes(dialog).flatMap((node): IntentPattern[] => {
     const intent = textField(node, 'intent')?.replace(/^#/, '').replaceAll(' ', '_');
     const source = textField(node, 'pattern')?.replace(/^\(\?i\)/, '');
     if (!intent || !source || faultOf(reading, node)) return [];
-    return [{ intent, ...numberGroups(source) }];
+    return [{ intent, ...readPattern(source, 'i', reading, field(node, 'pattern')?.at ?? node.at) }];
   });
   // All matches score alike, so the priority of the intent's trigger decides, and then the order.
-  const rank = ({ intent }: Pattern): number =>
+  const rank = ({ intent }: IntentPattern): number =>
     priorityOf(dialog.triggers.get(`intent:${intent}`)?.[0]?.node) ?? 0;
   return patterns.sort((a, b) => rank(a) - rank(b));
 }
@@ -102,13 +97,13 @@ function entitiesOf(reading: Reading, dialog: Dialog, patterns: Pattern[]): Map<
   const { used } = reading.facts;
   const message = orElse(lastMessage(reading), literal(''));
   const found = new Map<string, Expression>();
-  for (const { source, groups } of patterns) {
+  for (const pattern of patterns) {
     const group = (text: Expression, index: number): Expression =>
-      member(builtIn('match', text, literal(source), literal('i')), index, 'optional');
-    for (const [name, index] of groups) {
+      member(builtIn('match', text, ...spelt(pattern)), index, 'optional');
+    for (const [name, index] of pattern.groups) {
       const before = found.get(name);
       if (used.has(`@@${name.toLowerCase()}`) || used.has('@*')) {
-        const matches = orElse(builtIn('match', message, literal(source), literal('gi')), listOf([]));
+        const matches = orElse(builtIn('match', message, ...spelt(pattern, 'g')), listOf([]));
         const values: Expression = {
           kind: 'over',
           operation: 'map',
@@ -166,9 +161,9 @@ export function recognize(reading: Reading, dialog: Dialog): Statement[] {
     if (part !== 'intent') return fallback;
     const cases = patterns
       .filter(({ intent }) => intent !== 'None')
-      .map(({ intent, source }) => ({
-        test: builtIn('matches', message(), literal(source), literal('i')),
-        then: store(part, literal(intent)),
+      .map((pattern) => ({
+        test: builtIn('matches', message(), ...spelt(pattern)),
+        then: store(part, literal(pattern.intent)),
       }));
     return firstOf(cases, fallback, at);
   });

@@ -12,32 +12,10 @@ import { all, any, equal, isPresent, native, orElse } from './forms.ts';
 import { callHelper, callLibrary, withProperty } from './functions.ts';
 import { asValue, dialogVariable, namespace } from './memory.ts';
 import { inLocale, stringInLocale } from './number-formats.ts';
+import { readPattern, spelt } from './patterns.ts';
 import { type Dialog, type Scope, unsupported } from './reading.ts';
 import { callComputedTemplate, callTemplate } from './templates.ts';
 import { callTimeFunction } from './time-functions.ts';
-
-/** The model's patterns have no named groups: this gives the pattern without the names, and the number of each. */
-export function numberGroups(pattern: string): { source: string; groups: Map<string, number> } {
-  const groups = new Map<string, number>();
-  let count = 0;
-  const source = pattern.replace(
-    /\\k<(\w+)>|\\.|\[(?:\\.|[^\]\\])*\]|\(\?<(\w+)>|\((?!\?)/g,
-    (token, reference, name) => {
-      if (reference) return `\\${groups.get(reference)}`;
-      if (!token.startsWith('(')) return token;
-      count++;
-      if (name) groups.set(name, count);
-      return '(';
-    },
-  );
-  return { source, groups };
-}
-
-/** Composer writes a pattern's flags in front of it. */
-export function splitPattern(pattern: string): [Expression, Expression] {
-  const [prefix = '', flags = ''] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
-  return [literal(numberGroups(pattern.slice(prefix.length)).source), literal(flags)];
-}
 
 /** Functions that need a fixed argument, a statement, the dialog stack or the adapter's own code. */
 export function callSpecial(name: string, args: Expression[], scope: Scope): Expression | undefined {
@@ -48,7 +26,11 @@ export function callSpecial(name: string, args: Expression[], scope: Scope): Exp
   switch (`${name}/${args.length}`) {
     case 'isMatch/2':
       return first && last !== undefined
-        ? builtIn('matches', orElse(first, literal('')), ...splitPattern(last))
+        ? builtIn(
+            'matches',
+            orElse(first, literal('')),
+            ...spelt(readPattern(last, '', scope.reading, scope.locate(0))),
+          )
         : undefined;
     case 'setProperty/3':
     case 'addProperty/3':
@@ -57,9 +39,9 @@ export function callSpecial(name: string, args: Expression[], scope: Scope): Exp
     case 'replaceIgnoreCase/3': {
       const pattern = literalText(second);
       const [whole, part] = [first, third].map((value) => callHelper('asText', [value ?? literal()], scope));
-      return whole && part && pattern
-        ? builtIn('replacePattern', whole, literal(numberGroups(pattern).source), literal('gi'), part)
-        : undefined;
+      if (!whole || !part || !pattern) return undefined;
+      const found = readPattern(pattern, 'gi', scope.reading, scope.locate(0));
+      return builtIn('replacePattern', whole, ...spelt(found), part);
     }
     case 'formatNumber/2':
     case 'formatNumber/3':
