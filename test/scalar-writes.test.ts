@@ -17,9 +17,8 @@ describe.each(PLATFORMS)('on $name', (target) => {
       const body = [
         assign(variable('held'), builtIn('fromJson', variable('message'))),
         assign(member(variable('held'), 'seen', rule), literal(true)),
+        assign(member(member(variable('held'), 'inner', rule), 'seen', rule), literal(true)),
       ];
-      if (rule === 'caseless')
-        body.push(assign(member(member(variable('held'), 'inner', rule), 'seen', rule), literal(true)));
       const bot = {
         ...emptyBot('Sample'),
         variables: [

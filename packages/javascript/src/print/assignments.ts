@@ -22,7 +22,7 @@ import { printDateUpdate } from './dates.ts';
 import { print, printKey } from './expression.ts';
 import { noteAssigned, type Writer, write, writeSimple } from './lines.ts';
 import { assignedLocal } from './locals.ts';
-import { missingParents, notePresent } from './parents.ts';
+import { missingParents, notePresent, scalarGuards } from './parents.ts';
 
 /** A place as it is written to. */
 export function printPlace(output: Output, place: Expression): string {
@@ -117,9 +117,14 @@ export function writeAssign(writer: Writer, node: Assign): void {
     value = held;
   }
   // Storing nothing makes no parents.
-  const guarded = parents.length > 0 && output.mayBeUnset(node.value);
+  const clears = parents.length > 0 && output.mayBeUnset(node.value);
+  const tests = [
+    ...(clears ? [print(output, identical(value, literal(), '!='))] : []),
+    ...(parents.length > 0 ? scalarGuards(output, node.target) : []),
+  ];
+  const guarded = tests.length > 0;
   const inner = guarded ? { ...writer, depth: writer.depth + 1 } : writer;
-  if (guarded) write(writer, `if (${print(output, identical(value, literal(), '!='))}) {`);
+  if (guarded) write(writer, `if (${tests.join(' && ')}) {`);
   for (const [parent, empty] of parents) {
     if (parent.kind === 'local') noteAssigned(writer, parent.name);
     if (!guarded) notePresent(writer, parent);
@@ -128,8 +133,10 @@ export function writeAssign(writer: Writer, node: Assign): void {
   }
   writeSimple(inner, printUpdate(output, { ...node, value }));
   if (!guarded) return;
-  write(writer, '} else {');
-  writeClear(inner, { kind: 'clear', target: node.target });
+  if (clears) {
+    write(writer, '} else {');
+    writeClear(inner, { kind: 'clear', target: node.target });
+  }
   write(writer, '}');
 }
 

@@ -42,6 +42,7 @@ export interface Output {
   /** The variables that evaluating it may assign. */
   writtenBy(value: Expression): Iterable<string>;
   mayBeUnset(value: Expression): boolean;
+  mayBeBelowScalar(place: Expression): boolean;
   /** The kinds of value that it can have. */
   shapeOf(value: Expression): Shape;
   mayFail(value: Expression): boolean;

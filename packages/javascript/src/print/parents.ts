@@ -48,6 +48,14 @@ export function missingParents(writer: Writer, place: Expression): [Expression, 
   return exists ? above : [...above, [place.object, emptyFor(writer.output, place.key)]];
 }
 
+/** Tests that no parent above the last is a scalar. It would ignore the write that makes the next, which would then be missing. */
+export function scalarGuards(output: Output, place: Expression): string[] {
+  const link = place.kind === 'member' ? place.object : undefined;
+  if (link?.kind !== 'member' || RULES.member[link.rule].keys !== 'loose') return [];
+  const own = `typeof (${print(output, link.object)} ?? {}) === 'object'`;
+  return [...scalarGuards(output, link), ...(output.mayBeBelowScalar(link) ? [own] : [])];
+}
+
 export function notePresent(writer: Writer, place: Expression): void {
   const path = pathOfPlace(place);
   if (!path.includes('*')) writer.present.set(keyOf(path), path);

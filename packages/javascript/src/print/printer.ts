@@ -5,10 +5,10 @@ import {
   type BotFunction,
   type Expression,
   evidentKind,
-  type Inference,
   inferTypes,
   isPrimitive,
   Kind,
+  lazy,
   linked,
   literal,
   local,
@@ -101,11 +101,8 @@ export function createPrinter(bot: Bot, dialect: PrintDialect): Printer {
   const lowering = javaScriptLowering(bot);
   const authored = new Set(bot.functions);
   const isChanged = changesInBot(bot);
-  let types: Inference | undefined;
-  const shapeOf = (value: Expression): Shape => {
-    types ??= inferTypes(bot);
-    return types.of(value);
-  };
+  const types = lazy(() => inferTypes(bot));
+  const shapeOf = (value: Expression): Shape => types().of(value);
   const mayBeUnset = (value: Expression): boolean =>
     value.kind === 'literal' || evidentKind(value) ? isUnset(value) : mayBe(shapeOf(value), Kind.unset);
   const mayBeStructure = (value: Expression): boolean => {
@@ -160,6 +157,7 @@ export function createPrinter(bot: Bot, dialect: PrintDialect): Printer {
       shapeOf,
       mayFail: (value) => inferTypes(bot).mayFail(value),
       mayBeUnset,
+      mayBeBelowScalar: (place) => types().mayBeBelowScalar(place),
       mayBeStructure,
       writtenBy: (value) => accessOf(value, bot).writes,
       isTaken,
