@@ -35,7 +35,7 @@ import {
 import { faultyPatterns, recognize } from './recognizers.ts';
 import { fallbackOf, onlyRoutes } from './routes.ts';
 import { listens } from './stack.ts';
-import { eventNameIn } from './triggers.ts';
+import { eventNameIn, isOfTeams } from './triggers.ts';
 
 const flag = (reading: Reading, dialog: Dialog, key: string): Expression =>
   dialogVariable(reading, dialog, key, { implied: true });
@@ -269,11 +269,11 @@ export function readDialog(reading: Reading, dialog: Dialog): void {
       reading.bot.failure = { flow: flow.name };
       flow.body.unshift(...describeError(reading));
     }
-    if (event === '' || (!dialog.isRoot && /^activity:(?!message$)/.test(event))) {
+    if (event === '' || isOfTeams(node) || (!dialog.isRoot && /^activity:(?!message$)/.test(event))) {
       const value = unsupported(
         reading,
         node.at,
-        `The trigger ${kindOf(node)} is not modelled${event ? ' outside the root dialog' : ''}.`,
+        `The trigger ${kindOf(node)} is not modelled${event && !isOfTeams(node) ? ' outside the root dialog' : ''}.`,
       );
       // Where nothing says when it would fire, the dialog as a whole cannot be trusted.
       (event ? flow : own).body.unshift({ kind: 'evaluate', value, at: node.at });

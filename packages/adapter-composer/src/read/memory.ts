@@ -304,6 +304,7 @@ function setting(key: string, reading: Reading, at: Position): Expression {
   const isFixed = holdsSecret(value) || /https?:\/\//.test(JSON.stringify(value ?? null));
   return use(reading, name, {
     at,
+    ...(typeof value === 'string' && { type: { kind: 'text' } }),
     writers: isFixed ? [] : ['host'],
     initial: value === undefined ? undefined : constant(value),
     // Such a setting is filled in when the bot is deployed.

@@ -19,10 +19,14 @@ const EVENTS = new Map(
   }),
 );
 
+/** These wait for an invoke activity, an update or an event of Teams' own, and so never take a message. */
+export const isOfTeams = (node: JsonNode): boolean => kindOf(node).startsWith('Teams.On');
+
 /** The event that a trigger handles, or nothing for a kind that is not modelled. */
 export function eventOf(node: JsonNode): string | undefined {
   const kind = kindOf(node);
   if (kind === 'OnIntent') return `intent:${textField(node, 'intent')?.replace(/^#/, '') ?? ''}`;
+  if (isOfTeams(node)) return `activity:${kind}`;
   if (kind === 'OnActivity') return `activity:${textField(node, 'type') ?? ''}`;
   if (kind === 'OnDialogEvent') {
     const event = textField(node, 'event') ?? '';

@@ -127,6 +127,7 @@ function openTurn(machine: Machine, turn: Turn, world: World): void {
   machine.running = true;
   machine.failed = machine.node = machine.postponed = undefined;
   if (turn.event !== undefined) machine.givens.event = turn.value;
+  else if (machine.givens.event !== undefined) machine.givens.event = undefined;
 }
 
 const eventKeys = (event: string): string[] => [`event:${event}`, 'event'];

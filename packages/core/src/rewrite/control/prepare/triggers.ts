@@ -2,9 +2,12 @@ import { accessOf, usesOf } from '../../../analysis/access.ts';
 import { inferTypes } from '../../../analysis/infer.ts';
 import { isOnly, Kind } from '../../../analysis/shape.ts';
 import type { Bot, Flow, Trigger, Variable } from '../../../model/bot.ts';
-import { originsOf } from '../../../model/build.ts';
+import { literal, originsOf } from '../../../model/build.ts';
 import { absorbing, IMPLIED, newFlow } from '../../../model/build-statement.ts';
-import { someExpression } from '../../../model/walk-expression.ts';
+import type { Expression } from '../../../model/expression.ts';
+import { mapOperands, someExpression } from '../../../model/walk-expression.ts';
+import { mapBotExpressions } from '../../../model/walk-statement.ts';
+import { isGiven } from '../../given.ts';
 import type { Workshop } from '../../workshop.ts';
 import { enter, flowGraph, reachable, startsAfresh } from './flow-graph.ts';
 import { callRouter, hasIntents, type Route, routesItself, routesOf, tryRoutes } from './router.ts';
@@ -45,6 +48,15 @@ export function keepsCondition(
     !someExpression(condition.when, ({ kind }) => !SIMPLE.test(kind)) &&
     bot.variables.every((node) => !reads.has(node.name) || isReady(node))
   );
+}
+
+/** Other flows may look for an event's value too, and now never find one. */
+function withoutEventValues(bot: Bot): Bot {
+  const settle = (node: Expression): Expression => {
+    if (node.kind === 'coalesce' && isGiven(node.left, 'event')) return settle(node.right);
+    return isGiven(node, 'event') ? literal() : mapOperands(node, settle);
+  };
+  return mapBotExpressions(bot, settle);
 }
 
 /** A flow that only an event can reach is left out with its trigger. */
@@ -89,11 +101,11 @@ export function dropEvents(
       patch: { kind: 'drop' },
     });
   }
-  const flows = bot.flows.filter(({ name }) => kept.has(name));
-  return {
-    ...bot,
-    flows: flows.map((flow) => ({ ...flow, triggers: flow.triggers.filter((one) => !isDropped(one)) })),
-  };
+  const flows = bot.flows
+    .filter(({ name }) => kept.has(name))
+    .map((flow) => ({ ...flow, triggers: flow.triggers.filter((one) => !isDropped(one)) }));
+  const isLeft = flows.some(({ triggers }) => triggers.some(({ on, offered }) => on === 'event' && !offered));
+  return isLeft ? { ...bot, flows } : withoutEventValues({ ...bot, flows });
 }
 
 /** Leaves one plain trigger of a kind for each name, by a flow that tries the conditions. */
