@@ -34,3 +34,17 @@ test.each(PLATFORMS)(
     expect(reported(await tryConversion(composer, project(), target))).toEqual([]);
   },
 );
+
+test.each(PLATFORMS)(
+  'a language without texts of its own makes no unreported difference: $name',
+  async (target) => {
+    const switching = { $kind: 'Microsoft.SetProperty', property: 'turn.locale', value: 'fr-fr' };
+    const { problems, conversion } = await tryConversion(composer, project(switching), target, {
+      effort: 0.2,
+    });
+    expect(problems).toEqual([]);
+    expect(conversion.findings.some(({ code }) => code === 'druid-language-lacking')).toBe(
+      target.name === 'druid',
+    );
+  },
+);

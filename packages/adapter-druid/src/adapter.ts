@@ -8,6 +8,7 @@ import { looksLikeRows, PLATFORM, readDruid } from './read/read-druid.ts';
 import { findReferences, referencePath } from './syntax/references.ts';
 import { linkEntities } from './write/calls.ts';
 import { askAnewWhereTextsChange } from './write/fresh-questions.ts';
+import { reportUnknownLanguages } from './write/languages.ts';
 import { writeDruid } from './write/write-druid.ts';
 
 export const druid: Adapter = {
@@ -24,7 +25,10 @@ export const druid: Adapter = {
       .map((file) => ({ path: file.path, files: [file] })),
   ],
   read: readDruid,
-  passes: { start: askAnewWhereTextsChange, names: linkEntities },
+  passes: {
+    start: (bot, context) => askAnewWhereTextsChange(reportUnknownLanguages(bot, context), context),
+    names: linkEntities,
+  },
   write: writeDruid,
   findReferences: (text) =>
     findReferences(text).map((found) => ({ name: referencePath(found), start: found.start, end: found.end })),

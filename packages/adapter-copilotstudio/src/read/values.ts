@@ -84,7 +84,11 @@ const fixed = (value: Value['value'], type: FxType): Value => ({ value, type, as
 function readStructure(scope: Scope, node: DocumentNode): Value {
   if (kindOf(node) === 'OptionDataValue') {
     const id = textOf(node, 'value') ?? '';
-    const option = optionOf(optionSetOf(scope, node.get('type')), id);
+    const set = node.get('type');
+    const option =
+      kindOf(set) === 'SystemOptionSet'
+        ? systemOption([textOf(set, 'name') ?? '', id])
+        : optionOf(optionSetOf(scope, set), id);
     return fixed(option?.value ?? literal(id), option?.type ?? ANY);
   }
   if (node.kind === 'list')
