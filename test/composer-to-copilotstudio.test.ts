@@ -143,3 +143,53 @@ test('the variations of a message are those of its node', async () => {
   );
   expect(Object.values(topics)[0].actions[0].activity).toEqual({ text: ['Hi.', 'Hello.'] });
 });
+
+const asking = (...actions) => dialogFile('root', [onMessage(...actions)]);
+const textOf = (topics) => JSON.stringify(topics);
+
+test("the fields of a user's record are variables of their own", async () => {
+  const { topics } = await convert(
+    asking(input('NumberInput', 'user.profile.age'), say('You are ${user.profile.age}.')),
+  );
+  expect(textOf(topics)).toContain('"variable":"Global.UserProfileAge"');
+  expect(textOf(topics)).toContain('You are {Global.UserProfileAge}.');
+});
+
+test.each([{}, { maxTurnCount: 2 }, { maxTurnCount: 2, defaultValue: 30 }])(
+  'an answer for a field of a record that stays whole is stored in it, with %j',
+  async (limit) => {
+    const { topics } = await convert(
+      asking(
+        set('conversation.person', { name: 'Ann', town: 'Cluj', age: 1 }),
+        input('NumberInput', 'conversation.person.age', { alwaysPrompt: true, ...limit }),
+        set('conversation.copy', '=conversation.person'),
+        say('${conversation.copy.name} is ${conversation.copy.age}.'),
+      ),
+    );
+    expect(textOf(topics)).toMatch(/Patch\(Global.ConversationPerson, \{ age: Topic.AgeAnswer \}\)/);
+  },
+);
+
+test.each([
+  String.raw`^[a-zA-Z\-0-9]+$`,
+  String.raw`^[\-a]+$`,
+  String.raw`^(\d*)?(\.\d*)?$`,
+  String.raw`[\W_]`,
+  String.raw`^[a\D-z]$`,
+])('a validation by the pattern %s is a formula', async (pattern) => {
+  const validations = [`isMatch(this.value, '${pattern}')`];
+  const { topics, codes } = await convert(asking(input('TextInput', 'user.code', { validations })));
+  expect(codes).not.toContain('cannot-compute');
+  expect(textOf(topics)).toContain('IsMatch(');
+});
+
+test('a validation that no formula can state takes no answer', async () => {
+  const validations = [String.raw`isMatch(this.value, '^(a*b*)+$')`];
+  const { topics } = await convert(
+    asking(
+      input('TextInput', 'user.code', { validations, maxTurnCount: 2, alwaysPrompt: true }),
+      say('Fine.'),
+    ),
+  );
+  expect(textOf(topics)).not.toContain('"validation":"=true"');
+});

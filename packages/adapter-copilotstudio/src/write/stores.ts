@@ -24,12 +24,15 @@ import {
   pathOf,
   RULES,
   type Statement,
+  serving,
   set,
   someExpression,
   term,
   treeKey,
   variable,
   visitStatements,
+  type Workshop,
+  when,
 } from '@botferry/core/adapter';
 import { typeOfShape } from '../powerfx/print/shapes.ts';
 import { named } from '../powerfx/read/reading.ts';
@@ -138,7 +141,26 @@ function withOpenLists(block: Statement[]): Statement[] {
   });
 }
 
-export function assignWhole(bot: Bot): Bot {
+/** A question stores a whole variable too, so an answer for a field waits in one of the topic's. */
+function withWholeAnswers(bot: Bot, shop: Workshop): Bot {
+  const flows = bot.flows.map((flow) => ({
+    ...flow,
+    body: mapStatements(flow.body, (node) => {
+      if (node.kind !== 'ask' || !node.target || node.target.kind === 'variable') return node;
+      const own = { lifetime: 'call', flow: flow.name } as const;
+      const answer = shop.introduce(`${pathOf(node.target)?.at(-1) ?? 'field'}_answer`, undefined, own);
+      const [ask, store] = [{ ...node, target: answer }, set(node.target, copyOf(answer), serving(node))];
+      if (node.attempts === undefined) return [ask, store];
+      const blank = (): Statement => set(copyOf(answer), literal(null), serving(node));
+      const exhausted = [...(node.exhausted ?? []), blank()];
+      return [{ ...ask, exhausted }, when(term`${copyOf(answer)} != null`, [store], [], serving(node))];
+    }),
+  }));
+  return shop.settle({ ...bot, flows });
+}
+
+export const assignWhole: AdapterPass = (given, _context, shop) => {
+  const bot = withWholeAnswers(given, shop);
   const types = inferTypes(bot);
   const asSet = (edit: EditList): Statement => {
     const { kind: _, operation: __, index: ___, ...rest } = edit;
@@ -161,7 +183,7 @@ export function assignWhole(bot: Bot): Bot {
       return whole ? { ...node, kind: 'set', ...whole } : node;
     }),
   );
-}
+};
 
 /** A flow's locals become variables of its topic. Those of a walk through a list stay, for the flow that does the walk. */
 export const keepLocals: AdapterPass = (bot, _context, shop) => {

@@ -165,7 +165,10 @@ export function createJudge(pair: BotPair, { program, trackers, lost, isEdited }
   };
   const stepAlike: Judge['stepAlike'] = (expected, actual) => {
     const items = (expected?.steppedOver ?? []).map((error) => unfinishedItemIn([error]));
+    // A helper may work out a text that it then does not use, and so meet an item once more.
+    const meetsMore = actual?.unsupported && !expected?.unsupported;
     return (
+      !meetsMore &&
       items.length === (actual?.steppedOver?.length ?? 0) &&
       items.every((id) => id === undefined || lost.items.has(id))
     );

@@ -190,12 +190,15 @@ function patch(cx: Reading, given: Term[]): Term {
   if (args.length === 0 || args.some(({ type }) => type.kind !== 'record'))
     invalid('Here Patch can only merge records.');
   const { type } = united(cx, args);
-  const differs = ([name, of]: [string, FxType]): boolean =>
-    of.kind !== 'any' &&
-    !sameTree(of, fieldType(type as Structure, name)) &&
-    (of.kind !== 'blank' || !!fieldType((args[0] as Term).type as Structure, name));
-  if (args.some((record) => Object.entries((record.type as Structure).fields).some(differs)))
-    invalid('A field of these records has two types.');
+  // A later record may blank a field, but not fill one that has no type yet.
+  const differs = (record: Term, index: number): boolean =>
+    Object.entries((record.type as Structure).fields).some(
+      ([name, of]) =>
+        of.kind !== 'any' &&
+        !sameTree(of, fieldType(type as Structure, name)) &&
+        (of.kind !== 'blank' || index === 0),
+    );
+  if (args.some(differs)) invalid('A field of these records has two types.');
   const merged = (done: Term[], [next, ...rest]: Term[]): Expression => {
     if (next)
       return next.fields

@@ -84,6 +84,7 @@ export function truthOf(value: Code, printer: Printer, rule: TruthRule): Code {
   const { blankIsFalse, emptyIsFalse } = RULES.truth[rule];
   const { type, fixed } = value;
   const ifTrue: Code['ifTrue'] = [[value.text]];
+  if (value.isError) return { ...value, type: BOOLEAN };
   if (fixed !== undefined && typeof fixed !== 'object')
     return truth(blankIsFalse ? !!fixed : fixed !== false);
   if (type.kind === 'boolean')

@@ -26,7 +26,9 @@ function character(spelt: string, inClass: boolean): string {
     : plain;
 }
 
-const ONE = String.raw`\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|[pPu]\{[^}]*\}|[^])|[^]`;
+const ONE = String.raw`\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|[pPu]\{[^}]*\}|[^])|[^\\]`;
+
+const isOpposite = (part: string | undefined): boolean => part === '\\D' || part === '\\W';
 
 function atom(source: string, multiline: boolean): string {
   // Power Fx's end may be followed by a line break.
@@ -34,11 +36,22 @@ function atom(source: string, multiline: boolean): string {
   if (source === '.' || source === '^') return source;
   if (!source.startsWith('[')) return character(source, false);
   const isNegated = source.startsWith('[^');
-  const members = source
-    .slice(isNegated ? 2 : 1, -1)
-    .replace(new RegExp(`(?!\\\\[dws])(${ONE})-(?!\\\\[dws])(${ONE})|${ONE}`, 'gu'), (whole, from, to) =>
+  const inside = source.slice(isNegated ? 2 : 1, -1);
+  const parts = inside.match(/\\.|./gs) ?? [];
+  // A class cannot hold the opposite of a narrow one, so that stands beside it.
+  if (!isNegated && parts.some(isOpposite)) {
+    const rest = parts.flatMap((part, at) => {
+      const isLoose = part === '^' || (part === '-' && [parts[at - 1], parts[at + 1]].some(isOpposite));
+      return isOpposite(part) ? [] : isLoose ? `\\${part}` : part;
+    });
+    const ways = [...parts.filter(isOpposite), ...(rest.length > 0 ? [`[${rest.join('')}]`] : [])];
+    return `(?:${ways.map((way) => atom(way, multiline)).join('|')})`;
+  }
+  const members = inside.replace(
+    new RegExp(`(?!\\\\[dws])(${ONE})-(?!\\\\[dws])(${ONE})|${ONE}`, 'gu'),
+    (whole, from, to) =>
       from === undefined ? character(whole, true) : `${character(from, true)}-${character(to, true)}`,
-    );
+  );
   return `[${isNegated ? '^' : ''}${members}]`;
 }
 
@@ -51,11 +64,19 @@ function translated(pattern: string, options = 'NumberedSubMatches'): Regex | un
   }
 }
 
-function spell(node: PatternNode, multiline: boolean): string {
+/** Whether the part matches empty text wherever it stands. */
+function isBlankable(node: PatternNode): boolean {
+  if (node.kind === 'repeat') return node.min === 0 || isBlankable(node.body);
+  return node.kind === 'group' && !node.look && node.options.some((option) => option.every(isBlankable));
+}
+
+function spell(node: PatternNode, multiline: boolean, numbered: boolean): string {
   if (node.kind === 'atom') return atom(node.source, multiline);
   if (node.kind === 'repeat') {
     const { min, max, lazy } = node;
-    const body = spell(node.body, multiline);
+    const body = spell(node.body, multiline, numbered);
+    // An optional group that may be empty anyway needs no `?`, which Power Fx would refuse.
+    if (min === 0 && max === 1 && !lazy && isBlankable(node.body) && !numbered) return body;
     // Power Fx refuses `?` after a group with a part that may be empty, but takes the same as a choice.
     if (
       min === 0 &&
@@ -75,7 +96,9 @@ function spell(node: PatternNode, multiline: boolean): string {
             : `{${min},${max}}`;
     return body + sign + (lazy && min !== max ? '?' : '');
   }
-  const inner = node.options.map((option) => option.map((part) => spell(part, multiline)).join('')).join('|');
+  const inner = node.options
+    .map((option) => option.map((part) => spell(part, multiline, numbered)).join(''))
+    .join('|');
   if (node.capture === 0) return inner;
   return `(${node.look ? (node.look === 'ahead' ? '?=' : '?!') : node.capture === undefined ? '?:' : ''}${inner})`;
 }
@@ -95,7 +118,7 @@ export function printPattern(
     ...Object.entries(named).flatMap(([flag, name]) => (flags.includes(flag) ? name : [])),
     ...(numbered ? ['NumberedSubMatches'] : []),
   ];
-  const pattern = spell(root, flags.includes('m'));
+  const pattern = spell(root, flags.includes('m'), numbered);
   if (!translated(pattern, options.join(''))) lacks('this regular expression');
   return [quoted(pattern), options.map((name) => `MatchOptions.${name}`).join(' & ')];
 }

@@ -26,7 +26,8 @@ import { piecesOf, printConvert } from './conversions.ts';
 import { IS_ERROR, isCatching, valueOfCall } from './functions.ts';
 import { member } from './members.ts';
 import { counted, equality, order, truthOf } from './operators.ts';
-import { asOneType, asTable, asType, elementType, joined, recordOf, tableFor } from './values.ts';
+import { printRecord } from './records.ts';
+import { asOneType, asTable, asType, elementType, joined, tableFor } from './values.ts';
 import { printOver, wishFor, withLocal } from './walks.ts';
 
 function printNode(node: Expression, printer: Printer, wanted?: FxType): Code {
@@ -58,15 +59,8 @@ function printNode(node: Expression, printer: Printer, wanted?: FxType): Code {
         `[${values.map(({ text }) => text).join(', ')}]`,
       );
     }
-    case 'record': {
-      const fields = wanted?.kind === 'record' ? wanted.fields : {};
-      return recordOf(
-        node.fields.map(({ name, value }) => [
-          name,
-          print(value, printer, Object.hasOwn(fields, name) ? fields[name] : undefined),
-        ]),
-      );
-    }
+    case 'record':
+      return printRecord(node, printer, wanted);
     case 'member': {
       const naming = asNaming(node);
       if (!naming) return member(node, printer);

@@ -52,7 +52,7 @@ export const declareRecords: Pass = (bot, { context }) => {
     node.type.kind === 'unknown' &&
     node.writers.join() === 'bot' &&
     !(node.initial ?? node.fallback ?? node.computed ?? node.bound ?? node.role ?? node.builtIn) &&
-    (node.lifetime === 'conversation' || !hasNativeLifetime(node, profile));
+    (node.lifetime !== 'call' || !hasNativeLifetime(node, profile));
   if (!bot.variables.some(isOwn)) return bot;
   const [keys, fresh] = [keysOf(bot), namer(bot.records.map(({ name }) => name))];
   const records: RecordType[] = [];

@@ -129,6 +129,7 @@ function declareSlots(node: Variable, layout: Layout, shop: Workshop, moves: Lin
       {
         initial: literal(false),
         description,
+        lifetime: node.lifetime === 'user' ? 'user' : 'conversation',
         ...(isSent && { writers: ['bot', 'host'] }),
         ...(node.remembered && { remembered: true }),
       },

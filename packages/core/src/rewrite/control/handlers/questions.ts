@@ -72,6 +72,13 @@ function storing(node: Ask, answer: Expression): Statement[] {
   return !node.target || sameTree(value, node.target) ? [] : [set(copyOf(node.target), value, serving(node))];
 }
 
+/** The first text where the test holds, and else the other. */
+function complaining(test: Expression, text?: Expression, otherwise?: Expression): Expression | undefined {
+  return text && otherwise && !sameTree(text, otherwise)
+    ? { kind: 'conditional', test, then: text, otherwise, implied: true }
+    : otherwise;
+}
+
 /** Stores what is known, or else asks, with a complaint if that was no valid answer. */
 function looking(node: Ask, { value, read, clears }: Known, asking: Asking, site: Site): Statement[] {
   const { shop, name, sensitive } = site;
@@ -105,6 +112,11 @@ function looking(node: Ask, { value, read, clears }: Known, asking: Asking, site
   const found = (isFilled && target) || holder('known', 'What the bot has before it asks');
   const has = (held: Expression): Expression =>
     held === found && isFilled ? copyOf(isFilled) : forms.isPresent(copyOf(held));
+  if (read && isNothing(read)) {
+    const opening = complaining(has(found), retry && seeing(found, retry), question);
+    const kept = opening === question || isFilled ? [] : [set(copyOf(found), value, serving(node))];
+    return [...kept, ...clearing, ...asking(opening)];
+  }
   const only =
     read?.kind === 'conditional' && isGiven(read.then, 'answer') && isNothing(read.otherwise) && read.test;
   const answer = read && !only ? holder('found', 'The answer in what the bot has before it asks') : found;
@@ -113,14 +125,6 @@ function looking(node: Ask, { value, read, clears }: Known, asking: Asking, site
       ? [set(answer, conditional(has(found), seeing(found, read), literal(null)), serving(node))]
       : [];
   const isAnswer = (): Expression => (only ? forms.and(has(found), seeing(found, only)) : has(answer));
-  const complaining = (
-    test: Expression,
-    text: Expression | undefined,
-    otherwise?: Expression,
-  ): Expression | undefined =>
-    text && otherwise && !sameTree(text, otherwise)
-      ? { kind: 'conditional', test, then: text, otherwise, implied: true }
-      : otherwise;
   const missed = complaining(has(found), read && retry && seeing(found, retry), question);
   const refused = valid && (invalid ? seeing(answer, invalid) : undefined);
   const isOneText = read && retry && refused && sameTree(refused, seeing(found, retry));
