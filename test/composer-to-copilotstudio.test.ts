@@ -184,7 +184,7 @@ test.each([
 });
 
 test('a validation that no formula can state takes no answer', async () => {
-  const validations = [String.raw`isMatch(this.value, '^(a*b*)+$')`];
+  const validations = ["isMatch(this.value, '^(a*b*)+$')"];
   const { topics } = await convert(
     asking(
       input('TextInput', 'user.code', { validations, maxTurnCount: 2, alwaysPrompt: true }),

@@ -69,8 +69,8 @@ test.each([
   [String.raw`\b(sí|claro)\b`, 'pues sí, vale', true],
   [String.raw`\bhi\b`, 'éhi', false],
   [String.raw`.*\bhi\b.*`, 'hié', false],
-  [String.raw`^a.b$`, 'a\rb', true],
-  [String.raw`^ab$`, 'ab\n', true],
+  ['^a.b$', 'a\rb', true],
+  ['^ab$', 'ab\n', true],
 ])('on .NET, %s finds %j: %s', async (pattern, text, isFound) => {
   const code = `isMatch('${text}', '${pattern}')`;
   expect([await valueOfCode(code), await valueOfCode(code, 'adaptive-runtime-js-webapp')]).toEqual([

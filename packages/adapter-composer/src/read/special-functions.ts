@@ -17,6 +17,8 @@ import { type Dialog, type Scope, unsupported } from './reading.ts';
 import { callComputedTemplate, callTemplate } from './templates.ts';
 import { callTimeFunction } from './time-functions.ts';
 
+const ONE_CHARACTER = /^(?:%[0-7][\dA-F]|%(?:C[2-9A-F]|D[\dA-F]|E[1-9A-CEF]%[89AB][\dA-F])%[89AB][\dA-F])$/i;
+
 /** Functions that need a fixed argument, a statement, the dialog stack or the adapter's own code. */
 export function callSpecial(name: string, args: Expression[], scope: Scope): Expression | undefined {
   const [first, second, third] = args;
@@ -64,6 +66,9 @@ export function callSpecial(name: string, args: Expression[], scope: Scope): Exp
   if (name === 'getProperty' && first && !second) return readComputedPath(first, scope);
   if (name === 'isDialogActive' || name === 'isActionActive') return isDialogActive(args, scope);
   if (name === 'merge' && first) return callHelper('merged', [listOf(args)], scope);
+  // This is how an expression spells a character that it has no escape for.
+  if (name === 'uriComponentToString' && last && ONE_CHARACTER.test(last))
+    return literal(decodeURIComponent(last));
   if (Object.hasOwn(ENCODING_NATIVES, name) && args.length === 1) return native(name, args);
   if (/^(?:min|max|union|intersection)$/.test(name) && first && args.length > 2) {
     return args.reduce((left, right) => callLibrary(name, [left, right], scope) ?? left);

@@ -44,6 +44,9 @@ export function coerceMember(coercion: Coercion, node: Member): Expression {
   const [object, key] = [shapeOf(coercion, node.object), shapeOf(coercion, node.key)];
   const rule = rules.find((each) => readsAlike(object, key, node, each));
   if (rule) return { ...node, rule };
+  // A declared field that an action left out is null to the model, but need not be a key on the target.
+  const isThere = isOnly(object, Kind.record) && !coercion.inference.mayFail(node);
+  if (isThere && RULES.member[node.rule].needsKey) return { ...node, rule: 'optional' };
   const unguarded =
     !RULES.member[node.rule].needsParent &&
     rules.find((each) => readsAlike(present(object), key, node, each));
