@@ -8,7 +8,7 @@ test('power-desk stays within the nodes that have been reached on Knovvu', () =>
   const path = 'power-desk.druid.yaml';
   const { files } = convertBot(readBot(druid, [{ path, text: exampleText(path) }]).bot, knovvu);
   const { flows } = readDocument(files.find((file) => file.path.endsWith('.knovvu.yaml'))).root.data;
-  expect(flows.flatMap(({ nodes }) => nodes).length).toBeLessThanOrEqual(376);
+  expect(flows.flatMap(({ nodes }) => nodes).length).toBeLessThanOrEqual(367);
 });
 
 test("an added node's name does not count those of other flows", () => {

@@ -21,7 +21,7 @@ export function checkAgentSizes(trials: Trial[], checks: Checks): void {
     ['subagents', count(scripts, /^(start_agent|subagent) /gm), 65],
     ['variables', count(declarations, /^ {4}\w+:/gm), 180],
     // The aim is 45, but an Apex class can hold only one invocable method.
-    ['classes without tests', classes.filter((text) => !/^@IsTest$/m.test(text)).length, 64],
+    ['classes without tests', classes.filter((text) => !/^@IsTest$/m.test(text)).length, 61],
     ['lines of Apex', count(classes, /\n/g), 7000],
   ];
   printTable('The smaller Composer bots on Agent Script', ['What', 'Size', 'At most'], sizes);

@@ -8,16 +8,11 @@ import { builtInsOf, casesOfHelper } from './cases.ts';
 import { warnOfGaps } from './gaps.ts';
 import { printMemory, printMemoryTest } from './memory.ts';
 import { classNameOf, printFields, type Signatures } from './parameters.ts';
+import { withoutRepeats } from './repeated-parts.ts';
 import { printStub, printStubMethod } from './stubs.ts';
-import { membersUsed, printSupport, printUntilSettled } from './support-class.ts';
+import { membersUsed, printSupport, printUntilSettled, withOwnSupport } from './support-class.ts';
 import { printHelperTest, printSupportTest } from './test-classes.ts';
-import { createUnit } from './unit.ts';
-
-export interface ApexClass {
-  name: string;
-  lines: string[];
-  stub?: boolean;
-}
+import { type ApexClass, createUnit } from './unit.ts';
 
 /** The actions that need a class, by its name. One that the source names is in the org already. */
 function actionsToWrite(bot: Bot, { source }: RewriteContext): Map<string, Action> {
@@ -49,12 +44,10 @@ export function classesOf(
     ]),
   );
   const calloutOf = calloutFinder(credentials, context);
-  const program = typedProgram(
-    bot,
-    [...actions.values()].flatMap((action) =>
-      action.stub || action.remembers ? [] : (action.function ?? []),
-    ),
+  const entries = [...actions.values()].flatMap((action) =>
+    action.stub || action.remembers ? [] : (action.function ?? []),
   );
+  const program = withoutRepeats(typedProgram(bot, entries));
   const { project, written } = printUntilSettled(program, signatures, (project) => ({
     project,
     written: [...actions].map(([name, action]) => {
@@ -101,12 +94,12 @@ export function classesOf(
     project,
     written.map(({ lines = [] }) => lines),
   );
-  if (members.size + support.methods.length > 0)
-    classes.push(
-      { name: support.name, lines: printSupport(project, members) },
-      { name: `${support.name}Test`, lines: printSupportTest(bot, project, members) },
-    );
+  const supported = withOwnSupport(project, classes) ?? [
+    ...classes,
+    { name: support.name, lines: printSupport(project, members) },
+    { name: `${support.name}Test`, lines: printSupportTest(bot, project, members) },
+  ];
   for (const [name, record] of signatures.classes)
-    classes.push({ name, lines: printFields(signatures, `public class ${name}`, record.fields) });
-  return classes.filter(({ lines }) => lines.length > 0);
+    supported.push({ name, lines: printFields(signatures, `public class ${name}`, record.fields) });
+  return supported.filter(({ lines }) => lines.length > 0);
 }

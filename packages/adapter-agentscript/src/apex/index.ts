@@ -10,13 +10,14 @@ import { agentApiPayload, isExternal } from './agent-api.ts';
 import { credentialFiles } from './callouts/credential-files.ts';
 import { PRINCIPAL, planCredentials } from './callouts/credentials.ts';
 import { reportCallouts } from './callouts/index.ts';
-import { type ApexClass, classesOf } from './classes.ts';
+import { classesOf } from './classes.ts';
 import { type Deployment, deploymentGuide } from './deployment.ts';
 import { reportOddNumbers } from './gaps.ts';
 import { MEMORY_FIELDS, memoryFiles, memoryOf } from './memory.ts';
 import { classMetadata, permissionSet } from './metadata.ts';
 import { createSignatures, type Signatures } from './parameters.ts';
 import { todayFlow } from './today-flow.ts';
+import type { ApexClass } from './unit.ts';
 import { wrap } from './wrap.ts';
 
 const PAYLOAD = 'agent-api-variables.json';

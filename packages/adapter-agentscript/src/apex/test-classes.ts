@@ -114,6 +114,19 @@ export function printHelperTest(
   ];
 }
 
+/** Tries the examples of these members, which the class of that name holds. */
+export function testOfMembers(holder: string, names: Iterable<string>): string[] {
+  const examples = [...names].flatMap((name) => supportMembers().get(name)?.examples ?? []);
+  return test(
+    'standardFunctions',
+    examples.flatMap(([call, gives]) =>
+      gives === 'fails'
+        ? expectFailure(`${holder}.${call}`)
+        : `Assert.areEqual(${gives}, ${holder}.${call});`,
+    ),
+  );
+}
+
 /** Shows at once if an org's Apex differs from the model. Gives nothing if the helpers' own tests are all that it takes. */
 export function printSupportTest(
   bot: Bot,
@@ -137,13 +150,6 @@ export function printSupportTest(
     });
     return test(spelt, lines);
   });
-  const written = [...members.keys()]
-    .flatMap((name) => supportMembers().get(name)?.examples ?? [])
-    .flatMap(([call, gives]) =>
-      gives === 'fails'
-        ? expectFailure(`${support.name}.${call}`)
-        : `Assert.areEqual(${gives}, ${support.name}.${call});`,
-    );
-  const tests = spaced([...defined, test('standardFunctions', written)]);
+  const tests = spaced([...defined, testOfMembers(support.name, members.keys())]);
   return tests.length > 0 ? ['@IsTest', ...block(`private class ${support.name}Test`, tests)] : [];
 }

@@ -36,6 +36,12 @@ export interface Project {
   stubs: Map<string, BotFunction>;
 }
 
+export interface ApexClass {
+  name: string;
+  lines: string[];
+  stub?: boolean;
+}
+
 /** One class in the making. */
 export interface Unit {
   name: string;

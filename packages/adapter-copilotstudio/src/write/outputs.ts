@@ -3,15 +3,16 @@ import {
   accessOf,
   type Bot,
   blocksOf,
+  empties,
   groupBy,
   type Node,
   type Printable,
   type Statement,
+  storedBy,
   usesOf,
   type Variable,
 } from '@botferry/core/adapter';
 import { type Formulas, formulasOf } from './formulas.ts';
-import { empties, storedBy } from './idle-stores.ts';
 
 /** A statement, with the one that comes after it in its flow. */
 interface Place {

@@ -5,6 +5,7 @@ import {
   conditional,
   copyOf,
   type Expression,
+  empties,
   given,
   literal,
   type Output,
@@ -12,12 +13,12 @@ import {
   type Statement,
   sameTree,
   someExpression,
+  storedBy,
   template,
   term,
 } from '@botferry/core/adapter';
 import { BOOLEAN, type FxType, NUMBER, TEXT } from '../powerfx/types.ts';
 import type { Place } from './formulas.ts';
-import { empties, storedBy } from './idle-stores.ts';
 import {
   activity,
   conditionGroup,

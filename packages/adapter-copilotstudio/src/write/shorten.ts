@@ -15,12 +15,12 @@ import {
   type Statement,
   sameTree,
   someStatement,
+  storedBy,
   term,
   visitExpression,
   type Workshop,
 } from '@botferry/core/adapter';
 import { type Formulas, formulasOf } from './formulas.ts';
-import { storedBy } from './idle-stores.ts';
 
 /** The types may decide a test that the source needed. */
 function decided(node: If, formulas: Formulas, shop: Workshop): Statement[] {

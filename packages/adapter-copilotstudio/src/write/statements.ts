@@ -4,15 +4,16 @@ import {
   type Branch,
   builtIn,
   type Expression,
+  empties,
   type If,
   not,
   type Statement,
+  storedBy,
   template,
 } from '@botferry/core/adapter';
 import { TEXT } from '../powerfx/types.ts';
 import { printCall } from './flows.ts';
 import { typedValue } from './formulas.ts';
-import { empties, storedBy } from './idle-stores.ts';
 import { loopParts } from './loops.ts';
 import {
   activity,

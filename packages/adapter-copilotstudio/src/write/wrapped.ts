@@ -4,14 +4,15 @@ import {
   type Bot,
   type Each,
   type Expression,
+  empties,
   type Inference,
   type Statement,
+  storedBy,
   usesOf,
   visitBotStatements,
 } from '@botferry/core/adapter';
 import { typeOfShape } from '../powerfx/print/shapes.ts';
 import { type FxType, listType, plainElement, UNTYPED } from '../powerfx/types.ts';
-import { empties, storedBy } from './idle-stores.ts';
 import { loopParts } from './loops.ts';
 
 export function fixedCaptions(choices: Expression): string[] | undefined {

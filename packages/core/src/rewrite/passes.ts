@@ -47,6 +47,7 @@ import { lowerDistantReturns, lowerEndsOfFlows } from './control/prepare/unwindi
 import { branchVariants } from './control/prepare/variants.ts';
 import { shapeFlows } from './control/rewrite-control.ts';
 import { reportLongTurns } from './control/shape/long-turns.ts';
+import { dropUnreadStores } from './control/unread-stores.ts';
 import type { Lack } from './forms.ts';
 import { inlineFunctions, passReadVariables, passVariables } from './helpers/functions.ts';
 import { listHelpers, makeHelpers } from './helpers/helper-actions.ts';
@@ -231,6 +232,7 @@ export const PASSES: Record<Stage | 'start' | 'end', PassEntry[]> = {
     pass({ leaveRestToPerson }, { removes: ['expression', 'statement', 'part of a text'], introduces: ['shape'] }),
   ],
   control: [
+    pass({ dropUnreadStores }, { when: (shop) => elsewhere(shop) && shop.control.style === 'steps' }),
     pass({ shapeFlows }, { removes: ['shape', 'greeting trigger'], introduces: ['type', 'name'], when: (shop) => elsewhere(shop) || !shop.control.keepsOwnForm }),
   ],
   names: [

@@ -4,7 +4,7 @@ import { typeOfShape } from '../../analysis/declared-types.ts';
 import { inferTypes } from '../../analysis/infer.ts';
 import { isOnly, Kind, shapeOfValue } from '../../analysis/shape.ts';
 import { assign, builtIn, conditional, literal, local, member } from '../../model/build.ts';
-import { copyOf, serving, when } from '../../model/build-statement.ts';
+import { copyOf, IMPLIED, serving, when } from '../../model/build-statement.ts';
 import type { Expression } from '../../model/expression.ts';
 import { namer } from '../../model/namer.ts';
 import type { Node } from '../../model/node.ts';
@@ -19,6 +19,7 @@ import {
   someStatement,
 } from '../../model/walk-statement.ts';
 import { hasBuiltIn } from '../coercions/candidates.ts';
+import { assuming, NOTHING, settled } from '../control/known-values.ts';
 import { mapFlowStatements } from '../control/statements.ts';
 import { asConstant, coalesce, failure, isCall, isRepeatable, negated, subjectOf } from '../expressions.ts';
 import { extractFrom, linearizer } from '../linearize.ts';
@@ -131,8 +132,12 @@ export const withoutClears: Pass = (bot, { context }) => {
 export function asBranches(node: Output): Statement {
   const { text } = node;
   if (text.kind !== 'conditional' || !someExpression(text, ({ kind }) => kind === 'template')) return node;
-  const otherwise = asBranches({ ...serving(node), kind: node.kind, text: text.otherwise });
-  const choice = when(text.test, [asBranches({ ...node, text: text.then })], [otherwise], serving(node));
+  // A value in each language's text may choose by the language once more.
+  const where = (holds: boolean, part: Expression): Expression =>
+    settled(part, assuming(NOTHING, text.test, holds, IMPLIED));
+  const otherwise = asBranches({ ...serving(node), kind: node.kind, text: where(false, text.otherwise) });
+  const then = asBranches({ ...node, text: where(true, text.then) });
+  const choice = when(text.test, [then], [otherwise], serving(node));
   return otherwise.kind === 'if'
     ? { ...choice, branches: [...choice.branches, ...otherwise.branches], otherwise: otherwise.otherwise }
     : choice;

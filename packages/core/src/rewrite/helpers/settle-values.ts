@@ -1,9 +1,10 @@
-import { inferTypes } from '../../analysis/infer.ts';
+import { type Inference, inferTypes } from '../../analysis/infer.ts';
 import { isOnly, Kind, mayBe } from '../../analysis/shape.ts';
 import { literal } from '../../model/build.ts';
 import { absorbing } from '../../model/build-statement.ts';
 import type { Expression } from '../../model/expression.ts';
 import type { Node } from '../../model/node.ts';
+import { RULES } from '../../model/rules.ts';
 import { sameTree } from '../../model/same-tree.ts';
 import type { Statement } from '../../model/statement.ts';
 import { mapExpression, mapShared } from '../../model/walk-expression.ts';
@@ -14,6 +15,7 @@ import {
   visitBotStatements,
 } from '../../model/walk-statement.ts';
 import type { Profile } from '../../profile.ts';
+import { testedForAbsence } from '../coercions/fold.ts';
 import { NOTHING } from '../control/known-values.ts';
 import { targetOf } from '../control/script/liveness.ts';
 import { isHarmless } from '../control/script/questions.ts';
@@ -48,6 +50,18 @@ function withOr(node: Expression, { rules }: Profile): Expression {
   return isSame ? { kind: 'logical', operator: 'or', left: then, right: otherwise, rule: test.rule } : node;
 }
 
+/** `"" if x is None else x` is `x or ""`, for a text. */
+function orBlank(node: Expression, inference: Inference, { rules }: Profile): Expression {
+  if (node.kind !== 'conditional' || node.test.kind !== 'equality' || node.test.operator !== '==')
+    return node;
+  const { test, then, otherwise } = node;
+  const [tested, rule] = [testedForAbsence(test), rules.truth.find((one) => RULES.truth[one].blankIsFalse)];
+  const isDefault = tested?.kind === 'variable' && sameTree(tested, otherwise) && sameTree(then, literal(''));
+  return rule && isDefault && isOnly(inference.variable(tested.name), Kind.text | Kind.absent)
+    ? { kind: 'logical', operator: 'or', left: otherwise, right: then, rule }
+    : node;
+}
+
 /** Takes out the tests and copies of ours that the code just before them settles, so that they need no helper and widen no type. */
 export const settleValues: Pass = (bot, shop) => {
   const entered = new Set([shop.context.greeting?.after]);
@@ -78,7 +92,7 @@ export const settleValues: Pass = (bot, shop) => {
   );
   const { profile } = shop.context;
   return absorbing(
-    mapFlows(left, (block) => mapLeaves(block, (node) => withOr(node, profile))),
+    mapFlows(left, (block) => mapLeaves(block, (node) => orBlank(withOr(node, profile), inference, profile))),
     folded,
   );
 };

@@ -11,10 +11,11 @@ import type { Node, Type } from '../../model/node.ts';
 import { treeKey } from '../../model/same-tree.ts';
 import type { CallAction, Statement } from '../../model/statement.ts';
 import { mapOperands, mapShared, withChanges } from '../../model/walk-expression.ts';
-import { mapBlocks, mapBodies, mapStatements, someStatement } from '../../model/walk-statement.ts';
+import { blocksOf, mapBlocks, mapBodies, mapStatements, someStatement } from '../../model/walk-statement.ts';
 import type { TextProfile } from '../../profile.ts';
 import { isJoinedText } from '../coercions/coerce.ts';
 import { isScripted } from '../control/introduced.ts';
+import { isHarmless } from '../control/script/questions.ts';
 import { isPure, operandsOf, subjectOf } from '../expressions.ts';
 import { type Extractor, extractFrom } from '../linearize.ts';
 import type { Pass, Workshop } from '../workshop.ts';
@@ -90,14 +91,14 @@ function spill(
 }
 
 /** Such a part cannot fail under any condition, so it may be computed even if its branch is not taken. */
-const isHarmless = (node: Expression): boolean =>
+const isPlainText = (node: Expression): boolean =>
   node.kind === 'template' &&
   node.parts.every((part) => typeof part === 'string' || part.kind === 'variable');
 
 function isLiftable(means: Means, node: Expression): boolean {
   const opens = (part: Expression): boolean =>
     (part.kind === 'template' || part.kind === 'conditional') && means.has(part) && isLiftable(means, part);
-  return operandsOf(node).every((part) => means.computes(part) || isHarmless(part) || opens(part));
+  return operandsOf(node).every((part) => means.computes(part) || isPlainText(part) || opens(part));
 }
 
 /** Moves as little as it can: what the target can do with the parts stays where its maintainer looks for it. */
@@ -207,6 +208,18 @@ function withoutComputingInstructions(bot: Bot): Bot {
   return someStatement(shared, isAdded) ? moved : { ...moved, instructions: bot.instructions };
 }
 
+/** What each of several wordings needs is computed once, ahead of the choice. */
+function withCommonStart(choice: Statement): Statement[] {
+  const [first, ...others] = blocksOf(choice).map(([node]) => node);
+  const isCommon =
+    choice.kind === 'if' &&
+    choice.otherwise &&
+    choice.branches.every(({ when }) => isHarmless(when)) &&
+    first?.kind === 'set' &&
+    others.every((other) => treeKey(other) === treeKey(first));
+  return isCommon ? [first, ...withCommonStart(mapBlocks(choice, (block) => block.slice(1)))] : [choice];
+}
+
 export const spillValues: Pass = (given, shop) => {
   const { context } = shop;
   const isHelped = context.profile.compute.functions === 'helpers';
@@ -244,7 +257,10 @@ export const spillValues: Pass = (given, shop) => {
         !(context.samePlatform || context.profile.control.style !== 'turns'
           ? isLiftable(spilling.means, node.text)
           : spilling.means.computes(node.text));
-      return extractFrom(mapBlocks(chooses ? asBranches(node) : node, lower), extract);
+      const lowered = mapBlocks(chooses ? asBranches(node) : node, lower);
+      return (chooses ? withCommonStart(lowered) : [lowered]).flatMap((one) =>
+        onlyComputes(one) ? one : extractFrom(one, extract),
+      );
     });
   const spilled = mapFlows(bot, lower);
   if (spilled === bot) return bot;

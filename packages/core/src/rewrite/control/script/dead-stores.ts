@@ -14,7 +14,7 @@ import { findLiveness, targetOf } from './liveness.ts';
 import type { Risks } from './risks.ts';
 
 /** The variables of the conversion's and of the source's engine, whose values matter only where they are read. */
-function unobserved(bot: Bot, { context }: Workshop): Set<string> {
+export function unobserved(bot: Bot, { context }: Workshop): Set<string> {
   const { source, correspondence } = context;
   const uses = usesOf(source);
   const isEngines = ({ name, builtIn, implied, role }: Variable): boolean =>
@@ -47,6 +47,11 @@ function unobserved(bot: Bot, { context }: Workshop): Set<string> {
   );
 }
 
+/** These variables now hold the source's value only where it is read. */
+export function compareThroughUses(names: ReadonlySet<string>, { context }: Workshop): void {
+  for (const link of context.correspondence.variables) if (names.has(link.target[0] ?? '')) link.lazy = true;
+}
+
 export function dropDeadStores(bot: Bot, graph: TurnGraph, risks: Risks, shop: Workshop): void {
   const isSpare = (node: Statement): boolean =>
     node.kind === 'set' && node.implied === true && !risks.inValue(node.value);
@@ -68,11 +73,10 @@ export function dropDeadStores(bot: Bot, graph: TurnGraph, risks: Risks, shop: W
   for (const block of graph.blocks)
     block.code = walk(block, (node, _, isKept) => isKept || dropped.push(node));
   shop.foldAway(dropped);
-  const stale = new Set(dropped.map(targetOf));
-  for (const link of shop.context.correspondence.variables) {
-    const [name = ''] = link.target;
-    if (stale.has(name) && hidden.has(name)) link.lazy = true;
-  }
+  compareThroughUses(
+    new Set(dropped.flatMap((node) => targetOf(node) ?? []).filter((name) => hidden.has(name))),
+    shop,
+  );
 }
 
 export function withoutUnusedVariables(bot: Bot, shop: Workshop): Bot {
@@ -85,7 +89,7 @@ export function withoutUnusedVariables(bot: Bot, shop: Workshop): Bot {
   if (unused.length === 0) return bot;
   const gone = new Set(unused.map(({ name }) => name));
   correspondence.introduced.variables = correspondence.introduced.variables.filter((name) => !gone.has(name));
-  for (const link of correspondence.variables) if (gone.has(link.target[0] ?? '')) link.lazy = true;
+  compareThroughUses(gone, shop);
   const variables = bot.variables.filter(({ name }) => !gone.has(name));
   return absorbing({ ...bot, variables }, [{ origins: unused.flatMap(originsOf) }]);
 }

@@ -1,15 +1,18 @@
-/* Where a bot can go from each of its statements. */
-import { addTo, type Bot, blocksOf, type Statement } from '@botferry/core/adapter';
+/** Where a bot can go from each of its statements. */
+import type { Bot } from '../model/bot.ts';
+import { addTo } from '../model/maps.ts';
+import type { Statement } from '../model/statement.ts';
+import { blocksOf } from '../model/walk-statement.ts';
 
 /** A statement, the moment at which a question stores its answer, or the name of a place between statements. */
 export type Point = Statement | { stores: Statement } | string;
 
-/** No topic runs, or one may start on top of those that wait. Any statement may fail, which leads here. */
+/** No flow runs, or one may start on top of those that wait. Any statement may fail, which leads here. */
 export const IDLE = 'idle';
 /** A new conversation starts. */
 export const OPENING = 'opening';
 
-/** Within one run of a topic; over a call as one step; out to `IDLE`; into a topic; and back from one. */
+/** Within one run of a flow; over a call as one step; out to `IDLE`; into a flow; and back from one. */
 type Way = 'within' | 'over' | 'out' | 'call' | 'return';
 
 export interface Points {
@@ -57,7 +60,9 @@ export function pointsOf(bot: Bot): Points {
         points.statements.push(node);
         const advance = node.kind === 'while' ? (node.advance?.slice(0, 1) ?? []) : [];
         const around = /^(?:while|each|converse)$/.test(node.kind) ? next.concat(node, advance) : undefined;
-        for (const inner of blocksOf(node)) link(node, walk(inner, around ?? next, around ?? loop));
+        const starts = blocksOf(node).map((inner) => walk(inner, around ?? next, around ?? loop));
+        link(node, starts.flat());
+        if (node.kind === 'try') link(IDLE, starts.flat(), 'call');
         leave(node, next, loop);
         return [node];
       }, after);
@@ -78,7 +83,7 @@ export function spread(
   direction: 'after' | 'before',
   starts: Point[],
   stops: (point: Point) => boolean,
-  staysInTopic: boolean,
+  staysInFlow: boolean,
 ): (point: Point) => boolean {
   /** Each stage goes on from all that the one before has passed, by any way but those that it bars. */
   const search = (...stages: Way[][]): Set<Point> => {
@@ -92,8 +97,8 @@ export function spread(
         }
     return met;
   };
-  // Each search finds too much. One sees what a called topic stops, and the other that a topic returns to its own caller.
-  const found = staysInTopic
+  // Each search finds too much. One sees what a called flow stops, and the other that a flow returns to its own caller.
+  const found = staysInFlow
     ? [search(['out', 'call', 'return'])]
     : [search(['over']), direction === 'after' ? search(['call'], ['return']) : search(['return'], ['call'])];
   return (point) => found.every((met) => met.has(point));
