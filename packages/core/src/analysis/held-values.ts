@@ -33,7 +33,9 @@ function valuesIn(bot: Bot): Values {
   for (const node of points.statements) {
     mapOwnExpressions(node, (root, use) => {
       const { reads } = accessOf(root, bot);
-      if (use !== 'place' || root.kind !== 'variable') for (const name of reads) addTo(readers, name, node);
+      const changes = node.kind === 'editList' || (node.kind === 'ask' && root === node.failures);
+      if (use !== 'place' || root.kind !== 'variable' || changes)
+        for (const name of reads) addTo(readers, name, node);
       if (use === 'place' && !empties(node))
         for (const name of reads) addTo(fillers, name, points.answers.get(node) ?? node);
       return root;

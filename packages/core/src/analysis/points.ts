@@ -36,6 +36,7 @@ export function pointsOf(bot: Bot): Points {
     const leave = (node: Statement, next: Point[], loop: Point[]): void => {
       link(node, IDLE, 'out');
       if (/^(?:ask|wait|converse)$/.test(node.kind)) link('end of event', node, 'return');
+      if (node.kind === 'offer') link('end of a handler', [node, ...next], 'return');
       if (node.kind === 'step') link(`step ${name} ${node.name}`, node);
       else if (node.kind === 'ask') {
         const answer = { stores: node };
@@ -47,10 +48,11 @@ export function pointsOf(bot: Bot): Points {
       } else if ((node.kind === 'callFlow' || node.kind === 'goto') && node.flow !== undefined) {
         const back = node.kind === 'goto' ? `end ${name}` : next;
         link(node, back, 'over');
-        link(node, `start ${node.flow}`, 'call');
+        const step = node.kind === 'goto' ? node.step : undefined;
+        link(node, step === undefined ? `start ${node.flow}` : `step ${node.flow} ${step}`, 'call');
         link(`end ${node.flow}`, back, 'return');
       } else if (node.kind === 'goto') link(node, `step ${name} ${node.step}`);
-      else if (node.kind === 'return') link(node, `end ${name}`);
+      else if (node.kind === 'return') link(node, `end ${node.from ?? name}`);
       else if (node.kind === 'break' || node.kind === 'continue') link(node, loop);
       else if (node.kind === 'if' ? !node.otherwise : node.kind !== 'call' && node.kind !== 'end')
         link(node, next);
@@ -60,7 +62,10 @@ export function pointsOf(bot: Bot): Points {
         points.statements.push(node);
         const advance = node.kind === 'while' ? (node.advance?.slice(0, 1) ?? []) : [];
         const around = /^(?:while|each|converse)$/.test(node.kind) ? next.concat(node, advance) : undefined;
-        const starts = blocksOf(node).map((inner) => walk(inner, around ?? next, around ?? loop));
+        // What a question runs on a message leads back into the question.
+        const onward = (inner: Statement[]): Point[] =>
+          node.kind === 'ask' && inner !== node.exhausted ? [node] : (around ?? next);
+        const starts = blocksOf(node).map((inner) => walk(inner, onward(inner), around ?? loop));
         link(node, starts.flat());
         if (node.kind === 'try') link(IDLE, starts.flat(), 'call');
         leave(node, next, loop);
@@ -70,7 +75,7 @@ export function pointsOf(bot: Bot): Points {
     link(`end ${name}`, IDLE, 'out');
     for (const { on } of triggers) {
       link(on === 'greeting' ? OPENING : IDLE, `start ${name}`, 'call');
-      link(`end ${name}`, `end of ${on}`, 'return');
+      link(`end ${name}`, [`end of ${on}`, 'end of a handler'], 'return');
     }
     if (name === bot.failure?.flow) link(IDLE, `start ${name}`, 'call');
   }

@@ -3,7 +3,7 @@ import { mapKnowing, storedBy } from '../../analysis/held-values.ts';
 import type { Bot } from '../../model/bot.ts';
 import type { Statement } from '../../model/statement.ts';
 import type { Workshop } from '../workshop.ts';
-import { compareThroughUses, unobserved } from './script/dead-stores.ts';
+import { compareThroughUses, unobserved, withoutUnusedVariables } from './script/dead-stores.ts';
 import { isHarmless } from './script/questions.ts';
 
 /** A store that goes can leave unread the one whose value it copied. */
@@ -27,5 +27,5 @@ export function dropUnreadStores(given: Bot, shop: Workshop): Bot {
     });
   }
   compareThroughUses(stale, shop);
-  return stale.size > 0 ? bot : given;
+  return stale.size > 0 ? withoutUnusedVariables(bot, shop) : given;
 }
