@@ -16,6 +16,7 @@ const PLACES_OF_A_FORM = 3;
 
 function traitOf(node: Expression, place: Path | undefined): Value {
   if (node.kind === 'builtIn') return `${node.name}()`;
+  if (node.kind === 'arithmetic' && node.operator !== '+') return `${node.operator}()`;
   if (node.kind === 'order' && pathOf(node.left) && node.right.kind === 'literal')
     return `${place ?? ''} ${node.operator[0]} ${node.right.value}`;
   return node.kind === 'literal' && typeof node.value !== 'object' ? node.value : undefined;
@@ -24,7 +25,7 @@ function traitOf(node: Expression, place: Path | undefined): Value {
 const limitedBy = (node: Expression): Path | undefined =>
   node.kind === 'order' ? pathOf(node.left) : undefined;
 
-/** The constants and the built-ins in a bot's logic, and each limit, with and without the variable that it is for. */
+/** The constants, operators and built-ins in a bot's logic, and each limit, with and without the variable that it is for. */
 export function traitsOf(bot: Bot): Set<Value> {
   const traits = new Set<Value>();
   visitBotExpressions(bot, (root) =>

@@ -221,7 +221,9 @@ function aimWithin(
       case 'conditional': {
         const counts = !scaffolding && !node.implied;
         // A result's helpers test only their arguments, so a test of anything else is sought as a branch is.
-        const isOdd = suspect && shared && someExpression(node.test, readsOutside);
+        // So is any other test in its scaffolding that is unlike all of the source's.
+        const isOdd =
+          suspect && someExpression(node.test, shared ? readsOutside : (part) => suspect(part, owner));
         fork(node.test, owner.at, counts, counts || isOdd);
         visit(node.test, site, provisos, shown, planned);
         after(node.test, true, node.then);
