@@ -48,8 +48,13 @@ function valuesIn(bot: Bot): Values {
     for (const name of accessOf(part, bot).reads) addTo(readers, name, IDLE);
 
   const variables = new Map(bot.variables.map((node) => [node.name, node]));
-  const isOpen = ({ writers, role, builtIn }: Variable): boolean =>
-    !!role || !!builtIn || writers.some((writer) => writer !== 'bot');
+  const computedFrom = new Set(
+    bot.variables
+      .flatMap(({ computed, fallback }) => [computed ?? [], fallback ?? []])
+      .flatMap((code) => [...accessOf(code, bot).reads]),
+  );
+  const isOpen = ({ name, writers, role, builtIn }: Variable): boolean =>
+    !!role || !!builtIn || computedFrom.has(name) || writers.some((writer) => writer !== 'bot');
   const replaces = ({ name, lifetime }: Variable, point: Point): boolean => {
     if (typeof point === 'string') return point === OPENING && lifetime !== 'user';
     if ('kind' in point) return storedBy(point) === name;
