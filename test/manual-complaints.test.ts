@@ -23,3 +23,13 @@ test('a complaint that is manual stops nobody who answers well', async () => {
   const turns = await replay({ name: 'well', turns: [{ user: 'hi' }, { user: 'a@example.com' }] });
   expect(turns.map(({ said }) => said)).toEqual([['Your address?'], ['Thanks.']]);
 });
+
+test('a prompt that is manual stops nobody who is not asked', async () => {
+  const ask = (prompt) => action('TextInput', { property: 'user.name', prompt, allowInterruptions: false });
+  const actions = [ask('Your name?'), ask('${MissingTemplate()}'), say('Thanks.')];
+  const files = [dialogFile('root', [action('OnUnknownIntent', { actions })])];
+  const { result, conversion } = await tryConversion(composer, files, copilotstudio, { generate: false });
+  const replay = createReplay({ bot: result, correspondence: conversion.correspondence });
+  const turns = await replay({ name: 'known', turns: [{ user: 'hi' }, { user: 'Ada' }] });
+  expect(turns.map(({ said }) => said)).toEqual([['Your name?'], ['Thanks.']]);
+});

@@ -61,7 +61,7 @@ function takesKind({ expects, choices }: Ask, ask: AskProfile): boolean {
   return ask.expects.includes(expects) && !isOpen;
 }
 
-const isManual = (text: Expression | undefined): boolean =>
+export const isManual = (text: Expression | undefined): boolean =>
   !!text && someExpression(text, ({ kind }) => kind === 'unsupported');
 
 /** Whether the target can ask this question by itself. */
