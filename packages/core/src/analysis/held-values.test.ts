@@ -13,12 +13,12 @@ function isRead(body, flows = [], variables = []) {
     variables: [declare('x', { kind: 'unknown' }), declare('y', { kind: 'unknown' }), ...variables],
     flows: [{ name: 'main', triggers: [{ on: 'message' }], body }, ...flows],
   };
-  let read;
+  const answers = [];
   mapKnowing(bot, (node, { mayRead }) => {
-    if (node.kind === 'set') read ??= mayRead('x', node);
+    if (node.kind === 'set') answers.push(mayRead('x', node));
     return node;
   });
-  return read;
+  return answers[0];
 }
 
 test('a store that the next one replaces is not read', () => {
