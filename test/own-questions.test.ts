@@ -2,6 +2,7 @@ import { composer } from '@botferry/adapter-composer';
 import { druid } from '@botferry/adapter-druid';
 import { knovvu } from '@botferry/adapter-knovvu';
 import { convertBot, loadProgram, startConversation, tryConversion } from '@botferry/core';
+import { createReplay } from '@botferry/core/adapter';
 import { expect, test } from 'vitest';
 
 const asking = (input) => {
@@ -136,4 +137,13 @@ test.each([
   const { conversion, problems } = await tryConversion(composer, files, druid, {});
   expect(problems).toEqual([]);
   expect(conversion.findings.map(({ code }) => code)).toContain('stand-in-recogniser');
+});
+
+test('a question that is put again shows what the host has sent since', async () => {
+  const files = asking({ $kind: 'NumberInput', prompt: 'How many, ${user.profile.name}?', maxTurnCount: 3 });
+  const turn = { user: 'well', answer: null, variables: { 'user.profile': { name: 'Ada' } } };
+  const { result, conversion } = await tryConversion(composer, files, druid, { generate: false });
+  const replay = createReplay({ bot: result, correspondence: conversion.correspondence });
+  const turns = await replay({ name: 'renamed', turns: [{ user: 'hi' }, turn] });
+  expect(turns[1].said).toEqual(['How many, Ada?']);
 });

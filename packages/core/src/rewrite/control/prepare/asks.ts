@@ -75,13 +75,26 @@ export function isNativeAsk(node: Ask, { ask, triggers }: ControlProfile): boole
   return FEATURES.every((feature) => !has(node, feature) || ask.features.includes(feature));
 }
 
-/** Whether renewing each turn's variables only after the question would lose what the host sends between its attempts, or what giving up stores. */
-export function missesTurns(
-  { expects, attempts, exhausted = [], target }: Ask,
-  bot: Bot,
-  { ask }: ControlProfile,
-): boolean {
+const PLAIN = new Set<Expression['kind']>(['literal', 'variable', 'template', 'localized']);
+
+/** Whether a wording is computed from what the host may change. The target may have to compute it once, before it asks. */
+function goesStale({ question, retry = question, invalid }: Ask, bot: Bot): boolean {
+  const computed = [retry, invalid].flatMap((text) =>
+    text && someExpression(text, ({ kind }) => !PLAIN.has(kind)) ? [...accessOf(text, bot).reads] : [],
+  );
+  return (
+    computed.length > 0 &&
+    bot.variables.some(
+      ({ name, writers, role }) => !role && writers.includes('host') && computed.includes(name),
+    )
+  );
+}
+
+/** Whether the target's own question would miss what the host sends between its attempts, or lose what giving up stores for the turn. */
+export function missesTurns(node: Ask, bot: Bot, { ask }: ControlProfile): boolean {
+  const { expects, attempts, exhausted = [], target } = node;
   if (expects === 'text' || ask?.features.includes('onMessage')) return false;
+  if (attempts !== 1 && goesStale(node, bot)) return true;
   const { writes } = accessOf(exhausted, bot);
   if (target?.kind === 'variable') writes.delete(target.name);
   return bot.variables.some(
