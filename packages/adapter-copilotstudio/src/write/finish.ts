@@ -74,26 +74,28 @@ function withStackedGroups(lines: Line[]): Line[] {
   return made;
 }
 
-const isAddedStore = (line: Line | undefined): line is TopicNode =>
-  !!line &&
-  'kind' in line &&
-  line.kind === 'SetVariable' &&
-  line.from.implied === true &&
-  !line.from.comments;
+const isStore = (line: Line | undefined): line is TopicNode =>
+  !!line && 'kind' in line && line.kind === 'SetVariable';
+
+const isAdded = ({ from }: TopicNode): boolean => from.implied === true && !from.comments;
+
+/** An added store joins other added ones. A flag, such as that a record exists, also joins the author's store that raises it. */
+const mayJoin = (line: Line, first: Line | undefined): boolean =>
+  isStore(line) && isStore(first) && isAdded(line) && (isAdded(first) || line.properties?.value === true);
 
 const namesIn = ({ properties }: TopicNode): string[] =>
   `${properties?.variable} ${properties?.value}`.match(/\b(?:Topic|Global)\.\w+/g) ?? [];
 
-/** Added stores in a row share one node. Nothing says in which order it sets them, so none may touch another's variable. */
+/** Nothing says in which order a node sets its variables, so none may touch another's variable. */
 function withJoinedStores(lines: Line[]): Line[] {
   const runs: { lines: [Line, ...Line[]]; stored: Set<string>; used: Set<string> }[] = [];
   for (const given of lines) {
     const line = 'label' in given ? given : mapLines(given, withJoinedStores);
-    const names = isAddedStore(line) ? namesIn(line) : [];
+    const names = isStore(line) ? namesIn(line) : [];
     const [stored = '', run] = [names[0], runs.at(-1)];
     const joins =
-      isAddedStore(line) &&
-      isAddedStore(run?.lines[0]) &&
+      run &&
+      mayJoin(line, run.lines[0]) &&
       !run.used.has(stored) &&
       !names.some((name) => run.stored.has(name));
     if (!joins) runs.push({ lines: [line], stored: new Set([stored]), used: new Set(names) });
