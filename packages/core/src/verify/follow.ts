@@ -36,6 +36,8 @@ interface Followed extends Pick<PlayedTurn, 'answer'> {
   swept?: boolean;
   /** The source has ended the conversation, and the others go on with it. */
   outlasting?: boolean;
+  /** It has failed at a manual item that it was made to step over, so it may go on where it was to end. */
+  stumbled?: boolean;
   /** Nothing after it can be compared. */
   over?: boolean;
 }
@@ -118,7 +120,7 @@ export function createFollower(judge: Judge, isReal: (secret: string) => boolean
     ];
     state.progress = judge.journeys.advance(state.progress, { turn: state.turn, original, expected, actual });
     state.swept = !actual.dormant;
-    state.outlasting = outlasts(original, expected);
+    state.outlasting = state.stumbled ? expected.status !== 'ended' : outlasts(original, expected);
     state.over = actual.trespass !== undefined;
     state.secrets = leaks?.held(state.secrets, state.turn, expected) ?? [];
     const excused =
@@ -156,6 +158,7 @@ export function createFollower(judge: Judge, isReal: (secret: string) => boolean
       turn,
       heard: heardAt(step, turn, played),
       marks: plays.map((play) => play.mark()),
+      stumbled: before.stumbled || turn.manual !== step.turn.manual,
     };
     state.answer = played.get(source)?.answer;
     followed.set(step, state);
