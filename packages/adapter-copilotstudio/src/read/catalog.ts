@@ -24,6 +24,8 @@ export interface Catalog {
   dialogs: Map<string, Component>;
   entities: Map<string, Component>;
   globals: Map<string, Component>;
+  /** By the `optionSetName` that formulas call them. Topics can use one name for a list of their own each. */
+  namedLists: Map<string | undefined, { set: string; definition: DocumentNode; topic?: Topic }[]>;
   /** The topic that an unanswered question leads to. */
   escalation?: Topic;
 }
@@ -120,10 +122,21 @@ export function catalogOf({ components }: Agent): Catalog {
     const node = one.node?.get('variable').kind === 'map' ? one.node.get('variable') : one.node;
     remembered(globals, (node && textOf(node, 'name')) ?? one.name, () => ({ ...one, node }));
   }
+  const entities = ofKind(/Entity$/);
+  const lists = [
+    ...entities.flatMap(({ name, node }) => (node ? { set: name, definition: node } : [])),
+    ...topics.flatMap((topic) =>
+      [...topic.ids].flatMap(([id, node]) => {
+        const definition = node.find(['entity', 'definition']);
+        return definition.exists ? { set: `${topic.flow}.${id}`, definition, topic } : [];
+      }),
+    ),
+  ];
   return {
     topics,
+    namedLists: groupBy(lists, ({ definition }) => textOf(definition, 'optionSetName')),
     dialogs: index(dialogs),
-    entities: index(ofKind(/Entity$/)),
+    entities: index(entities),
     globals,
     escalation: topics.find(({ trigger }) => kindOf(trigger) === 'OnEscalate'),
   };

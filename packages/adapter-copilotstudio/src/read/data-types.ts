@@ -43,8 +43,11 @@ export function embeddedSet({ reading, topic }: Scope, dialog: string, id: strin
   return definition?.exists ? optionSet(`${owner?.flow}.${id}`, definition) : undefined;
 }
 
-/** By its name in a formula: an entity's schema name, or `<topic>.<trigger>.<question>`. */
+/** By its name in a formula: its `optionSetName`, an entity's schema name, or `<topic>.<trigger>.<question>`. */
 export function optionSetNamed(scope: Scope, name: string): OptionSet | undefined {
+  const lists = scope.reading.catalog.namedLists.get(name);
+  const list = lists?.find(({ topic }) => topic === scope.topic) ?? lists?.[0];
+  if (list) return optionSet(list.set, list.definition);
   const [, dialog, id] = /^(.+)\.[^.]+\.([^.]+)$/.exec(name) ?? [];
   const embedded = dialog && id ? embeddedSet(scope, dialog, id) : undefined;
   if (embedded) return embedded;

@@ -10,7 +10,9 @@ export const KEYS: KeyRules = {
   others: setOf(
     'action activities activityId changedTime connection consent context entityId entityKey graders inputs intents options outputs variables',
   ),
-  free: setOf('binding headers properties value defaultValue content card cardContent data mcs.metadata'),
+  free: setOf(
+    'binding headers properties value defaultValue content card cardContent data mcs.metadata connectionProperties knowledgeSources',
+  ),
   isLogic: ({ items }) =>
     items.some((item) =>
       /^(?:SendActivity|Set\w*Variable|Question|ConditionGroup|BeginDialog|HttpRequestAction)$/.test(

@@ -17,6 +17,17 @@ const options = (...names) => ({
   },
 });
 
+it('finds no slip in the keys that Microsoft exports for connections and knowledge', async () => {
+  const exported = {
+    connectionProperties: { $kind: 'ConnectionProperties', mode: 'Invoker' },
+    knowledgeSources: {
+      kind: 'SearchSpecificKnowledgeSources',
+      knowledgeSources: [{ Value: 'a_b.topic.Site' }],
+    },
+  };
+  expect(await run([{ ...say('Hi'), ...exported }])).toBe('Hi');
+});
+
 describe('variables', () => {
   it('takes what starts with = for a formula, and all else for a literal', async () => {
     const actions = [store('init:Topic.a', '{1+1}'), store('Topic.b', '=0.1+0.2'), store('Topic.c', 2)];
@@ -209,6 +220,15 @@ describe('questions', () => {
     const actions = [
       ask('Topic.c', options('Tea', 'Coffee')),
       when("=Topic.c = 'a_b.topic.T.main.c'.id_Tea", [say('{Topic.c} it is')]),
+    ];
+    expect((await said([topic('T', actions)], ['#T', 'tea']))[1]).toBe('Tea it is');
+  });
+
+  it('knows a list of options by the name that its author gave it', async () => {
+    const { kind, definition } = options('Tea', 'Coffee');
+    const actions = [
+      ask('Topic.c', { kind, definition: { ...definition, optionSetName: 'Drinks' } }),
+      when('=Topic.c = Drinks.id_Tea', [say('{Topic.c} it is')]),
     ];
     expect((await said([topic('T', actions)], ['#T', 'tea']))[1]).toBe('Tea it is');
   });

@@ -42,7 +42,7 @@ export function formulaScope(scope: Scope, node: DocumentNode): FormulaScope {
     const [name = '', option] = path;
     const mentioned = mentionOf(scope, path);
     if (mentioned) return mentioned;
-    if (!name.includes('.') || option === undefined)
+    if (!(name.includes('.') || scope.reading.catalog.namedLists.has(name)) || option === undefined)
       return resolveVariable(scope, path, node) ?? systemOption(path);
     const set = optionSetNamed(scope, name);
     return set || !scope.reading.agent.isWhole ? optionOf(set, option) : undefined;
