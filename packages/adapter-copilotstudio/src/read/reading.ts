@@ -15,7 +15,7 @@ import {
   type Variable,
 } from '@botferry/core/adapter';
 import type { Assumption } from '../assumptions.ts';
-import type { FxType } from '../powerfx/types.ts';
+import type { Fields, FxType } from '../powerfx/types.ts';
 import type { Agent, Component } from './agent.ts';
 import type { Catalog, Topic } from './catalog.ts';
 
@@ -63,6 +63,8 @@ export interface Scope {
   topic?: Topic;
   /** In a question's validation: its variable, and what that would hold. */
   candidate?: { name: string; value: Expression };
+  /** In a tool's own response, which reads these as `Topic.Output`. */
+  toolOutputs?: Fields;
   inLoop?: boolean;
 }
 

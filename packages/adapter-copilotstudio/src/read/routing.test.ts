@@ -85,3 +85,16 @@ it('gives the model the instructions, the tools and only the visible variables',
   expect(traces[0].prompt).toBe('Use Weather.\nShown: Shown!');
   expect(traces[0].calls).toEqual([{ action: 'Weather', inputs: { city: 'Oslo', units: 'metric' } }]);
 });
+
+it("gives a tool's own response its outputs", async () => {
+  const tool = component('actions/W', {
+    kind: 'TaskDialog',
+    modelDisplayName: 'Weather',
+    response: { activity: 'It is {Topic.Output.sky}.', mode: 'Strict' },
+    outputs: [{ propertyName: 'sky' }],
+    action: { kind: 'InvokeConnectorTaskAction' },
+  });
+  const turn = { user: 'rain?', model: [{ tool: 'Weather' }], actions: { Weather: { sky: 'grey' } } };
+  const { said } = await play([component('agent', { instructions: 'Help.' }), tool], [turn]);
+  expect(said).toEqual(['It is grey.']);
+});

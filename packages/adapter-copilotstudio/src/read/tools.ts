@@ -70,12 +70,17 @@ function readTool(scope: Scope, component: Component, node: DocumentNode): Tool 
   }
   const stated = outside.outputs && isStructure(outside.outputs) ? outside.outputs.fields : {};
   const outputs = node.get('outputs').items.flatMap((output) => textOf(output, 'propertyName') ?? []);
-  for (const name of outputs.length > 0 ? outputs : ['response'])
-    addField(action.outputs, name, own(stated, name) ?? ANY);
+  const toolOutputs = Object.fromEntries(
+    (outputs.length > 0 ? outputs : ['response']).map((name) => [name, own(stated, name) ?? ANY]),
+  );
+  for (const [name, type] of Object.entries(toolOutputs)) addField(action.outputs, name, type);
   const [condition, response] = [node.get('triggerCondition'), node.get('response')];
   const guard =
     isGiven(condition) && condition.data !== true ? readValue(scope, condition, 'condition') : undefined;
-  const then = textOf(response, 'mode') === 'Generated' ? [] : say(scope, response, response.get('activity'));
+  const then =
+    textOf(response, 'mode') === 'Generated'
+      ? []
+      : say({ ...scope, toolOutputs }, response, response.get('activity'));
   return {
     at: node.at,
     name: action.name,

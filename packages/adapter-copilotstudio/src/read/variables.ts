@@ -5,9 +5,11 @@ import {
   declare,
   didYouMean,
   type Expression,
+  given,
   type Json,
   literal,
   member,
+  own,
   type Position,
   parseJson,
   remembered,
@@ -118,6 +120,8 @@ export function resolveVariable(scope: Scope, path: string[], node: DocumentNode
   const { reading } = scope;
   const [prefix = '', name] = path;
   if (name === undefined) return undefined;
+  const output = prefix === 'Topic' && name === 'Output' && own(scope.toolOutputs ?? {}, path[2] ?? '');
+  if (output) return { value: member(given('result'), path[2] ?? '', 'optional'), type: output, used: 3 };
   if (prefix === 'System') return systemVariable(scope, path, node.at);
   if (prefix === 'Env') return environmentVariable(reading, name, node.at);
   const found = authorsVariable(scope, prefix, name, node.at);

@@ -68,6 +68,7 @@ export function finalMeans(bot: Bot, target: Target): Means {
     (part.kind === 'variable' && texts.has(part.name)) ||
     (part.kind === 'literal' && typeof part.value === 'string') ||
     (part.kind === 'conditional' && isText(part.then) && isText(part.otherwise)) ||
+    (part.kind === 'logical' && isText(part.left) && isText(part.right)) ||
     part.kind === 'template' ||
     isOnly(inferTypes(bot).of(part), Kind.text | Kind.absent);
   return meansOf(target, isText);

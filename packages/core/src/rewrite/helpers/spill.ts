@@ -257,8 +257,8 @@ export const spillValues: Pass = (given, shop) => {
         !(context.samePlatform || context.profile.control.style !== 'turns'
           ? isLiftable(spilling.means, node.text)
           : spilling.means.computes(node.text));
-      const lowered = mapBlocks(chooses ? asBranches(node) : node, lower);
-      return (chooses ? withCommonStart(lowered) : [lowered]).flatMap((one) =>
+      if (!chooses) return extractFrom(mapBlocks(node, lower), extract);
+      return withCommonStart(mapBlocks(asBranches(node), lower)).flatMap((one) =>
         onlyComputes(one) ? one : extractFrom(one, extract),
       );
     });
