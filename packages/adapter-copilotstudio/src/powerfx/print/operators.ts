@@ -163,12 +163,14 @@ export function order(node: Order, printer: Printer): Code {
   if (areDates && rule.countsNull && sides.every(({ blank }) => blank))
     lacks('the order of two dates that may be blank');
   if (!isFalseIfAbsent) return test(...sides);
+  // A blank on the left must not hide that the right fails.
+  const areThere = (left: Code, right: Code): Code =>
+    left.blank && printer.types.mayFail(node.right) && !printer.types.mayFail(node.left)
+      ? both(not(isAbsent(orBlank(right, true))), not(isAbsent(left)))
+      : both(not(isAbsent(left)), not(isAbsent(right)));
   return once(printer, sides[0], (left) =>
     once(printer, sides[1], (right) =>
-      both(
-        both(not(isAbsent(left)), not(isAbsent(right))),
-        test(orBlank(left, false), orBlank(right, false)),
-      ),
+      both(areThere(left, right), test(orBlank(left, false), orBlank(right, false))),
     ),
   );
 }

@@ -110,6 +110,11 @@ test('a field of a value that fails still fails', () => {
   expect(text).toContain('IsError(');
 });
 
+test('a blank on the left of a comparison does not hide that its right side fails', () => {
+  const node = { kind: 'order', operator: '>=', left: i, right: builtIn('required', n), rule: 'strict' };
+  expect(() => compilePowerFx(printed(node).text, TYPES).evaluate({})).toThrow('A value is missing.');
+});
+
 test('JSON of an untyped value rests on an assumption', () => {
   expect(printed(term`toJson(${u})`).assumes).toEqual(['json-nulls']);
   expect(printed(term`toJson(${lines})`).assumes).toEqual([]);
