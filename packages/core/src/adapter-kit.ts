@@ -4,16 +4,7 @@ export type { AdapterPass } from './adapter.ts';
 export { kindsOfType } from './analysis/declared-types.ts';
 export { empties, mapKnowing, storedBy, type Values, wholeVariable } from './analysis/held-values.ts';
 export { samplesOf } from './analysis/samples.ts';
-export {
-  elementOf,
-  fieldOf,
-  hasOddPart,
-  isOnly,
-  joinShapes,
-  NEVER,
-  type Shape,
-  shapeOfValue,
-} from './analysis/shape.ts';
+export { elementOf, fieldOf, hasOddPart, isOnly, type Shape, shapeOfValue } from './analysis/shape.ts';
 export type { HostLink, Link, Path, Rename } from './convert/correspondence.ts';
 export { keepFiles, keptFiles, keptFilesBelow, matchesKeptFiles } from './convert/own-files.ts';
 export { actionLink, findActionLink } from './convert/relink.ts';
@@ -153,7 +144,7 @@ export { TODAY_TARGET } from './rewrite/control/script/today.ts';
 export { isCode, neverEnds } from './rewrite/control/statements.ts';
 export { inWords, REFUSED, RESULT } from './rewrite/control/wording.ts';
 export { dropLogs } from './rewrite/drop-logs.ts';
-export { asConstant, negated, operandsOf, subjectOf } from './rewrite/expressions.ts';
+export { asConstant, negated, operandsOf } from './rewrite/expressions.ts';
 export { given, replaceGiven } from './rewrite/given.ts';
 export { renameVariables } from './rewrite/names/rename-variables.ts';
 export { type TextHazards, textSeparator } from './rewrite/separate-text.ts';

@@ -8,7 +8,6 @@ import { builtInsOf, casesOfHelper } from './cases.ts';
 import { warnOfGaps } from './gaps.ts';
 import { printMemory, printMemoryTest } from './memory.ts';
 import { classNameOf, printFields, type Signatures } from './parameters.ts';
-import { withoutRepeats } from './repeated-parts.ts';
 import { printStub, printStubMethod } from './stubs.ts';
 import { membersUsed, printSupport, printUntilSettled, withOwnSupport } from './support-class.ts';
 import { printHelperTest, printSupportTest } from './test-classes.ts';
@@ -47,7 +46,7 @@ export function classesOf(
   const entries = [...actions.values()].flatMap((action) =>
     action.stub || action.remembers ? [] : (action.function ?? []),
   );
-  const program = withoutRepeats(typedProgram(bot, entries));
+  const program = typedProgram(bot, entries);
   const { project, written } = printUntilSettled(program, signatures, (project) => ({
     project,
     written: [...actions].map(([name, action]) => {

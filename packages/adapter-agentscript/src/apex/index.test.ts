@@ -75,13 +75,6 @@ describe('a helper', () => {
     expect(files.filter(({ path }) => path.includes('Values'))).toEqual([]);
   });
 
-  it('spells out once what it does to several values', () => {
-    const code = "line = first.trim().toUpperCase() + ' ' + last.trim().toUpperCase();";
-    const written = write(botWith({ ShopName: ['first: text, last: text', 'line: text', code] }));
-    expect(written.text('ShopName.cls')).toContain('upperValue(request.first)');
-    expect(written.text('ShopName.cls').match(/\.toUpperCase\('en'\)/g)).toHaveLength(1);
-  });
-
   it('copies a list that another local holds too, before it changes it', () => {
     const bot = botWith({ ShopMore: ['all: texts', 'before: texts, after: texts', 'before = all;'] });
     const [more] = bot.functions;
