@@ -1,6 +1,3 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import {
   type Adapter,
   CONTRACT_VERSION,
@@ -94,24 +91,9 @@ function isAdapter(value: unknown): value is Adapter {
   return typeof name === 'string' && typeof read === 'function' && typeof detect === 'function';
 }
 
-async function importFrom(specifier: string): Promise<Record<string, unknown>> {
-  const { moduleResolve } = await import('import-meta-resolve');
-  const isFolder = statSync(specifier, { throwIfNoEntry: false })?.isDirectory();
-  if (existsSync(specifier) && !isFolder) return import(pathToFileURL(resolve(specifier)).href);
-  // A package can import itself by name, so resolving from inside a folder follows its own `exports`.
-  const manifest = isFolder ? JSON.parse(readFileSync(join(specifier, 'package.json'), 'utf8')) : undefined;
-  const wanted: string = !manifest
-    ? specifier
-    : manifest.exports
-      ? manifest.name
-      : `./${manifest.main ?? 'index.js'}`;
-  return import(
-    moduleResolve(wanted, pathToFileURL(resolve(isFolder ? specifier : '.', 'package.json'))).href
-  );
-}
-
 async function loadOutside(specifier: string): Promise<Adapter[]> {
-  const exported = await importFrom(specifier).catch((error: Error) => {
+  const { importAdapter } = await import('./import-adapter.ts');
+  const exported = await importAdapter(specifier).catch((error: Error) => {
     throw new UsageError(`Cannot load the adapter ${specifier}: ${error.message.split('\n')[0]}`);
   });
   const adapters = [...new Set(Object.values(exported).filter(isAdapter))];

@@ -1,41 +1,20 @@
-import { createRedactor, type Finding, finding, redactFindings } from '@botferry/core';
+import { createRedactor, redactFindings } from '@botferry/core';
 import { CommanderError } from 'commander';
-import { hasPrintedJson, printJson } from './commands/for-each-bot.ts';
 import { SideFileError } from './commands/side-files.ts';
-import { startOf } from './input/find-bots.ts';
+import { findingOf } from './failure.ts';
 import { createProgram } from './program.ts';
 import { formatFindings } from './terminal/findings.ts';
+import { hasPrintedJson, printJson } from './terminal/json.ts';
 import { printable } from './terminal/style.ts';
-import { systemCause, UsageError } from './usage-error.ts';
 
-function explain(error: unknown): Finding {
-  const { message, path = '' } = error as NodeJS.ErrnoException;
-  if (error instanceof UsageError || error instanceof CommanderError)
-    return finding('error', 'unusable', startOf('file' in error ? error.file : ''), message);
-  const cause = systemCause(error);
-  if (cause !== undefined)
-    return finding('error', 'unusable', startOf(path), `Cannot use ${path}: ${cause}.`);
-  if (process.env.BOTFERRY_DEBUG) throw error;
-  if (error instanceof RangeError)
-    return finding(
-      'error',
-      'too-deep',
-      undefined,
-      `The input is too large or nests too deeply (${message}).`,
-    );
-  return finding(
-    'error',
-    'internal-error',
-    undefined,
-    `Botferry failed: ${message}. Please report it. BOTFERRY_DEBUG=1 shows where.`,
-  );
-}
+export const convertAssigned = async (): Promise<void> =>
+  (await import('./threads/convert-worker.ts')).convertAssigned();
 
-function refuse(error: unknown): void {
+function refuse(error: unknown, wantsJson: boolean): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
   process.exitCode = 2;
   const findings = redactFindings(
-    error instanceof SideFileError ? error.findings : [explain(error)],
+    error instanceof SideFileError ? error.findings : [findingOf(error)],
     createRedactor(),
   );
   if (error instanceof SideFileError)
@@ -43,16 +22,19 @@ function refuse(error: unknown): void {
       [error.message, ...formatFindings(findings, [error.file], 20, createRedactor())].join('\n'),
     );
   else if (!(error instanceof CommanderError))
-    console.error(`error: ${printable(findings[0]?.message ?? '')}`);
-  if (process.argv.includes('--json') && !hasPrintedJson())
+    for (const { message, remedy } of findings)
+      console.error(`error: ${printable(remedy ? `${message}\n${remedy}` : message)}`);
+  if (wantsJson && !hasPrintedJson())
     printJson([{ path: findings[0]?.file ?? '', platform: null, findings }]);
 }
 
 // A reader such as `head` may close the pipe, which must not stop the files from being written.
 process.stdout.on('error', () => {});
 
-await createProgram((exit) => {
-  process.exitCode = exit;
-})
-  .parseAsync()
-  .catch(refuse);
+export async function runCommand(args: string[]): Promise<void> {
+  await createProgram((exit) => {
+    process.exitCode = exit;
+  })
+    .parseAsync(args, { from: 'user' })
+    .catch((error) => refuse(error, args.includes('--json')));
+}

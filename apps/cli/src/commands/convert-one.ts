@@ -34,7 +34,7 @@ export interface ConvertOptions extends CommonOptions, VerifyFlags {
   verify?: boolean;
 }
 
-export interface Setting {
+export interface ConvertJob {
   options: ConvertOptions;
   target: Adapter;
   config: ConfigFile;
@@ -82,7 +82,7 @@ function namesLine(label: string, names: string[]): string[] {
 
 export async function convertOne(
   source: ReadBot,
-  { options, target, config, scenarios }: Setting,
+  { options, target, config, scenarios }: ConvertJob,
 ): Promise<Outcome> {
   const { out, force = false } = options;
   const refusal = tooManyItems(source.bot);

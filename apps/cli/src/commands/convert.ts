@@ -1,9 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
 import { createRedactor } from '@botferry/core';
 import { type IndexEntry, renderIndex } from '@botferry/report';
 import { createRegistry } from '../adapters.ts';
-import { type FoundBot, findBots } from '../input/find-bots.ts';
+import { adaptersOf, type FoundBot, findBots, withoutConverted } from '../input/find-bots.ts';
 import { writeIndex } from '../output/write-index.ts';
+import { printable } from '../terminal/style.ts';
 import { convertOnEveryCore } from '../threads/convert-pool.ts';
 import { UsageError } from '../usage-error.ts';
 import type { ConvertOptions } from './convert-one.ts';
@@ -17,20 +17,11 @@ function indexEntryOf({ path, read }: FoundBot, converted: IndexEntry['converted
 }
 
 export async function convert(input: string, options: ConvertOptions): Promise<ExitCode> {
-  // V8 would let the heap grow to several times what is in use, and a large bot leaves much garbage.
-  setFlagsFromString('--heap-growing-percent=40');
-  // The work is spread over much code, so V8's inlining costs more time than it saves.
-  setFlagsFromString('--no-turbo-inlining');
   const registry = await createRegistry(options.adapter);
   const target = await registry.get(options.to);
   if (!target.write) throw new UsageError(`The ${target.name} adapter can only read.`);
-  const found = await findBots(input, options, registry);
-  // Earlier output that lies among the sources is not converted again.
-  const bots = found.some(({ converted }) => !converted)
-    ? found.filter(({ converted }) => !converted)
-    : found;
-  const adapters = [...new Set(bots.flatMap(({ adapter }) => adapter ?? []))];
-  const scenarios = (options.scenario ?? []).map((path) => loadScenario(path, adapters));
+  const bots = withoutConverted(await findBots(input, options, registry));
+  const scenarios = (options.scenario ?? []).map((path) => loadScenario(path, adaptersOf(bots)));
   const { config } = loadConfig(input, options.config);
 
   const pool = convertOnEveryCore(bots, { options, target, scenarios, config });
@@ -47,7 +38,12 @@ export async function convert(input: string, options: ConvertOptions): Promise<E
     entries.map((bot) => indexEntryOf(bot, listed.get(bot))),
     target.title,
   );
-  const index = await writeIndex(options.out, page, options.force === true);
+  const index = await writeIndex(options.out, page, options.force === true).catch((error) => {
+    if (!(error instanceof UsageError)) throw error;
+    console.error(`error: ${printable(error.message)}`);
+  });
+  // The bots' own folders are written, and exit 2 would say that nothing is.
+  if (index === undefined) return 1;
   if (!options.json)
     console.log(
       `Converted ${listed.size} of ${entries.length} bots. They are ranked by remaining work in ${index}`,

@@ -4,16 +4,16 @@ import {
   type Bot,
   createRedactor,
   type Finding,
-  finding,
   redactFindings,
   type SourceFile,
 } from '@botferry/core';
 import type { IndexEntry } from '@botferry/report';
-import { type FoundBot, startOf } from '../input/find-bots.ts';
+import { findingOf } from '../failure.ts';
+import type { FoundBot } from '../input/find-bots.ts';
 import { formatFindings } from '../terminal/findings.ts';
+import { type JsonEntry, printJson } from '../terminal/json.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { paint, printable } from '../terminal/style.ts';
-import { UsageError } from '../usage-error.ts';
 
 export type ExitCode = 0 | 1 | 2;
 
@@ -57,35 +57,8 @@ export interface Job {
   run(bot: ReadBot): Outcome | Promise<Outcome>;
 }
 
-export const needsAttention = (found: Finding): boolean =>
+const needsAttention = (found: Finding): boolean =>
   found.severity === 'error' || (found.status === 'manual' && found.accepted === undefined);
-
-function failure(error: unknown, path: string): Outcome {
-  if (error instanceof UsageError)
-    return {
-      findings: [],
-      elsewhere: [finding('error', 'unusable', startOf(error.file || path), error.message)],
-      exit: 2,
-    };
-  if (process.env.BOTFERRY_DEBUG) throw error;
-  const fault =
-    error instanceof RangeError
-      ? finding(
-          'error',
-          'too-deep',
-          startOf(path),
-          `The bot is too large or nests too deeply (${error.message}).`,
-          'Split the deepest expression or block.',
-        )
-      : finding(
-          'error',
-          'internal-error',
-          startOf(path),
-          `Botferry failed on this bot: ${(error as Error).message}`,
-          'Please report it. BOTFERRY_DEBUG=1 shows where.',
-        );
-  return { findings: [], elsewhere: [fault], exit: 2 };
-}
 
 async function attempt(found: FoundBot, job: Job): Promise<Outcome & { bot?: Bot }> {
   try {
@@ -93,30 +66,8 @@ async function attempt(found: FoundBot, job: Job): Promise<Outcome & { bot?: Bot
     if (!bot || !found.adapter) return { findings, bot, exit: found.skipped ? 0 : 2 };
     return { ...(await job.run({ ...found, adapter: found.adapter, bot, findings })), bot };
   } catch (error) {
-    return failure(error, join(found.root, found.path));
+    return { findings: [], elsewhere: [findingOf(error, join(found.root, found.path))], exit: 2 };
   }
-}
-
-let printedJson = false;
-
-/** Standard output holds one JSON document, even if something fails after it was printed. */
-export const hasPrintedJson = (): boolean => printedJson;
-
-interface JsonEntry {
-  path: string;
-  platform: string | null;
-  findings: Finding[];
-}
-
-/** A tool that shows only `message` should still tell its user what to do. */
-function withRemedyInMessage(found: Finding): Finding {
-  return found.remedy === undefined ? found : { ...found, message: `${found.message} ${found.remedy}` };
-}
-
-export function printJson(entries: JsonEntry[]): void {
-  printedJson = true;
-  const bots = entries.map((entry) => ({ ...entry, findings: entry.findings.map(withRemedyInMessage) }));
-  process.stdout.write(`${JSON.stringify({ bots }, null, process.stdout.isTTY ? 2 : undefined)}\n`);
 }
 
 /** All that is printed of one bot. It is plain JSON, so that another thread can make it. */

@@ -32,7 +32,8 @@ async function replay({ adapter, bot, files, findings }: ReadBot): Promise<Outco
 }
 
 export async function run(input: string, options: RunOptions): Promise<ExitCode> {
-  if (options.scenario) throw new UsageError('Give either --recorded or --scenario.');
+  const idle = (['scenario', 'config', 'sandbox', 'direct'] as const).find((name) => options[name]);
+  if (idle) throw new UsageError(`Give either --recorded or --${idle}.`);
   const bots = await findBots(input, options, await createRegistry(options.adapter));
   return forEachBot(bots, options, { run: replay });
 }

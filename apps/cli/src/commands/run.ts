@@ -14,7 +14,7 @@ import {
 } from '@botferry/core';
 import { plural } from '@botferry/report';
 import { createRegistry, type Registry } from '../adapters.ts';
-import { findBots } from '../input/find-bots.ts';
+import { adaptersOf, findBots } from '../input/find-bots.ts';
 import { UsageError } from '../usage-error.ts';
 import { type CommonOptions, type ExitCode, forEachBot, type ReadBot } from './for-each-bot.ts';
 import { asConverted, inConfiguredZone, loadConfig, loadScenario } from './side-files.ts';
@@ -94,7 +94,6 @@ function transcript(scenario: Scenario, played: PlayedConversation[]): string[] 
 export async function run(input: string, options: RunOptions): Promise<ExitCode> {
   const registry = await createRegistry(options.adapter);
   const bots = await findBots(input, options, registry);
-  const adapters = [...new Set(bots.flatMap(({ adapter }) => adapter ?? []))];
   const isOwnTest = (): boolean =>
     bots.some(({ adapter, files, path }) =>
       files.some((file) => file.path === path && adapter?.readScenario?.(file)),
@@ -107,7 +106,7 @@ export async function run(input: string, options: RunOptions): Promise<ExitCode>
     ),
   );
   const loaded = paths.map((path) =>
-    loadScenario(path, [...adapters, ...origins.flatMap((origin) => origin ?? [])]),
+    loadScenario(path, [...adaptersOf(bots), ...origins.flatMap((origin) => origin ?? [])]),
   );
   const { config } = loadConfig(input, options.config);
   const scripts = loaded.flatMap(({ scenario }) => scenario.conversations);

@@ -14,7 +14,7 @@ import {
 } from '@botferry/core';
 import { differencesScenario } from '@botferry/report';
 import { createRegistry } from '../adapters.ts';
-import { type FoundBot, findBots, startOf } from '../input/find-bots.ts';
+import { adaptersOf, type FoundBot, findBots, startOf, withoutConverted } from '../input/find-bots.ts';
 import { textIn } from '../output/earlier-output.ts';
 import { hashText } from '../output/hash.ts';
 import { storedSource } from '../output/stored-source.ts';
@@ -179,11 +179,9 @@ async function verifyOne(
 
 export async function verify(input: string, converted: string, options: VerifyOptions): Promise<ExitCode> {
   const registry = await createRegistry(options.adapter);
-  const found = await findBots(input, { ...options, out: converted }, registry);
-  const sources = found.some((bot) => !bot.converted) ? found.filter((bot) => !bot.converted) : found;
+  const sources = withoutConverted(await findBots(input, { ...options, out: converted }, registry));
   const results = await findBots(converted, {}, registry);
-  const adapters = [...new Set(sources.flatMap(({ adapter }) => adapter ?? []))];
-  const scenarios = (options.scenario ?? []).map((path) => loadScenario(path, adapters));
+  const scenarios = (options.scenario ?? []).map((path) => loadScenario(path, adaptersOf(sources)));
   return forEachBot(sources, options, {
     run: (source) =>
       verifyOne(source, counterpartOf(source, results, sources.length === 1), scenarios, options),

@@ -50,6 +50,14 @@ export const startOf = (file: string): { file: string; line: number; column: num
   column: 1,
 });
 
+export const adaptersOf = (bots: FoundBot[]): Adapter[] => [
+  ...new Set(bots.flatMap(({ adapter }) => adapter ?? [])),
+];
+
+/** Earlier output that lies among the sources is no source. */
+export const withoutConverted = (bots: FoundBot[]): FoundBot[] =>
+  bots.some(({ converted }) => !converted) ? bots.filter(({ converted }) => !converted) : bots;
+
 export function readFound(adapter: Adapter | undefined, files: SourceFile[]): ReadResult {
   const findings = unreadable(files);
   return findings.length > 0 || !adapter ? { findings } : readBot(adapter, files);

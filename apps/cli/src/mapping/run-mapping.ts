@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { type Json, LIMITS, type Position, type Value } from '@botferry/core';
 
@@ -7,7 +8,7 @@ export type MappingOutcome = { value: Value } | { message: string; at?: Position
 
 /** In a worker, because only that can stop a backtracking pattern or a runaway allocation. */
 export function runMapping(mapping: string, data: Json): Promise<MappingOutcome> {
-  const worker = new Worker(new URL('./mapping-worker.js', import.meta.url), {
+  const worker = new Worker(join(import.meta.dirname, 'mapping-worker.js'), {
     workerData: { mapping, data },
     resourceLimits: { maxOldGenerationSizeMb: MEMORY_MEGABYTES },
   });

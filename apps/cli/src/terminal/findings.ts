@@ -1,4 +1,5 @@
 import { type Finding, isSettingsFile, type Severity, type SourceFile } from '@botferry/core';
+import { labelOf } from '@botferry/report';
 import { paint, printable } from './style.ts';
 
 const COLOURS = { error: 'red', warning: 'yellow', info: 'blue' } as const satisfies Record<Severity, string>;
@@ -28,19 +29,18 @@ export function formatFindings(
   const ordered = (['error', 'warning', 'info'] as const).flatMap((severity) =>
     findings.filter((found) => found.severity === severity),
   );
-  const lines = ordered
-    .slice(0, most)
-    .flatMap(({ severity, status, code, message, remedy, file, line, column }) => {
-      if (!split.has(file)) split.set(file, texts.get(file)?.split(/\r\n?|\n/));
-      const aboutWholeFile = line === 1 && column === 1 && severity !== 'error';
-      const source = severity === 'info' || aboutWholeFile ? undefined : split.get(file)?.[line - 1];
-      return [
-        `  ${printable(file)}:${line}:${column} ${paint(COLOURS[severity], status ?? severity)} ${printable(message)} ${paint('dim', `[${code}]`)}`,
-        ...(source?.trim() ? frame(redact(source), line, column) : []),
-        ...(remedy && severity !== 'info' ? [`    ${printable(remedy).replaceAll('\n', '\n    ')}`] : []),
-      ];
-    });
+  const lines = ordered.slice(0, most).flatMap((found) => {
+    const { severity, code, message, remedy, file, line, column } = found;
+    if (!split.has(file)) split.set(file, texts.get(file)?.split(/\r\n?|\n/));
+    const aboutWholeFile = line === 1 && column === 1 && severity !== 'error';
+    const source = severity === 'info' || aboutWholeFile ? undefined : split.get(file)?.[line - 1];
+    return [
+      `  ${printable(file)}:${line}:${column} ${paint(COLOURS[severity], labelOf(found))} ${printable(message)} ${paint('dim', `[${code}]`)}`,
+      ...(source?.trim() ? frame(redact(source), line, column) : []),
+      ...(remedy && severity !== 'info' ? [`    ${printable(remedy).replaceAll('\n', '\n    ')}`] : []),
+    ];
+  });
   return ordered.length > most
-    ? [...lines, `  … and ${ordered.length - most} more. The report and --json list them all.`]
+    ? [...lines, `  … and ${ordered.length - most} more. --json lists them all.`]
     : lines;
 }

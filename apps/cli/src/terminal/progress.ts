@@ -1,4 +1,5 @@
 /** Shows what the command is at, and for how long. A thread of its own draws it, since the work never yields. */
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { printable } from './style.ts';
 import { CLEAR_LINE, ROUND, type Tick, whileLocked } from './ticker-state.ts';
@@ -7,7 +8,7 @@ let ticker: { worker: Worker; state: Int32Array } | undefined;
 
 function startTicker(): NonNullable<typeof ticker> {
   const state = new Int32Array(new SharedArrayBuffer(8));
-  const worker = new Worker(new URL('./ticker.js', import.meta.url), { workerData: state });
+  const worker = new Worker(join(import.meta.dirname, 'ticker.js'), { workerData: state });
   worker.unref();
   return { worker, state };
 }

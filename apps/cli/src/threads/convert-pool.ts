@@ -1,8 +1,9 @@
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { SourceFile } from '@botferry/core';
-import type { Setting } from '../commands/convert-one.ts';
+import type { ConvertJob } from '../commands/convert-one.ts';
 import type { Account } from '../commands/for-each-bot.ts';
 import type { FoundBot } from '../input/find-bots.ts';
 import { hasColours } from '../terminal/style.ts';
@@ -12,7 +13,7 @@ import { abandon, convertNext, createQueue, type Queue } from './queue.ts';
 export interface Assignment {
   queue: Queue;
   bots: (Omit<FoundBot, 'adapter' | 'read'> & { adapter?: string; known?: ReturnType<FoundBot['read']> })[];
-  setting: Pick<Setting, 'options' | 'config'>;
+  job: Pick<ConvertJob, 'options' | 'config'>;
   scenarios: SourceFile[];
   hasColours: boolean;
 }
@@ -25,7 +26,11 @@ export interface Pool {
 /** As deep as the main thread's, so that a bot is too deep on all of them or on none. */
 const STACK_MEGABYTES = 1.15;
 
-function assignmentOf(queue: Queue, bots: FoundBot[], { options, config, scenarios }: Setting): Assignment {
+function assignmentOf(
+  queue: Queue,
+  bots: FoundBot[],
+  { options, config, scenarios }: ConvertJob,
+): Assignment {
   const plain = bots.map(({ adapter, read, ...bot }) =>
     // What needs no adapter to be read, or was read by a mapping, is known already.
     adapter && !bot.skipped && !bot.exported
@@ -35,22 +40,22 @@ function assignmentOf(queue: Queue, bots: FoundBot[], { options, config, scenari
   return {
     queue,
     bots: plain,
-    setting: { options, config },
+    job: { options, config },
     scenarios: scenarios.map(({ file }) => file),
     hasColours: hasColours(),
   };
 }
 
 /** This thread works too, whenever the account that is to be printed next is not there yet. */
-export function convertOnEveryCore(bots: FoundBot[], setting: Setting): Pool {
+export function convertOnEveryCore(bots: FoundBot[], job: ConvertJob): Pool {
   const queue = createQueue(bots.length);
   const accounts = new Map<number, Account>();
   let arrived = (): void => {};
   const others = Math.min(availableParallelism(), bots.length) - 1;
-  const workerData = others > 0 && assignmentOf(queue, bots, setting);
+  const workerData = others > 0 && assignmentOf(queue, bots, job);
   const workers = Array.from({ length: others }, () => {
     const resourceLimits = { stackSizeMb: STACK_MEGABYTES };
-    const worker = new Worker(new URL('./convert-worker.js', import.meta.url), {
+    const worker = new Worker(join(import.meta.dirname, 'botferry.js'), {
       workerData,
       resourceLimits,
     });
@@ -73,7 +78,7 @@ export function convertOnEveryCore(bots: FoundBot[], setting: Setting): Pool {
         const arrival = new Promise<void>((settle) => {
           arrived = settle;
         });
-        const own = await Promise.race([failure, convertNext(queue, bots, setting)]);
+        const own = await Promise.race([failure, convertNext(queue, bots, job)]);
         if (own) accounts.set(...own);
         else await Promise.race([failure, arrival]);
       }

@@ -2,7 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { fileNameFor } from '@botferry/core';
-import { convertOne, type Setting } from '../commands/convert-one.ts';
+import { type ConvertJob, convertOne } from '../commands/convert-one.ts';
 import { type Account, accountOf } from '../commands/for-each-bot.ts';
 import type { FoundBot } from '../input/find-bots.ts';
 
@@ -44,16 +44,16 @@ async function awaitNamesakes({ stages }: Queue, index: number, name: string): P
 export async function convertNext(
   queue: Queue,
   bots: FoundBot[],
-  setting: Setting,
+  job: ConvertJob,
 ): Promise<[index: number, Account] | undefined> {
   const index = Atomics.add(queue.taken, 0, 1);
   const found = bots[index];
   if (!found) return undefined;
-  const account = await accountOf(found, setting.options, {
+  const account = await accountOf(found, job.options, {
     most: bots.length > 1 ? 3 : 10,
     run: async (source) => {
-      if (setting.options.out !== undefined) await awaitNamesakes(queue, index, source.bot.name);
-      return convertOne(source, setting);
+      if (job.options.out !== undefined) await awaitNamesakes(queue, index, source.bot.name);
+      return convertOne(source, job);
     },
   });
   Atomics.store(queue.stages, index, DONE);

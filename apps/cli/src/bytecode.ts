@@ -1,0 +1,34 @@
+/** Loads the bundled program with V8's bytecode for it. */
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+
+const PROGRAM = join(import.meta.dirname, 'program.js');
+
+/** Bytecode fits only the release of V8 that made it. */
+export const BYTECODE = join(import.meta.dirname, `program-${process.versions.v8}.bin`);
+
+/** V8 refuses bytecode that was made under other flags, so they are all set here. */
+const FLAGS = [
+  // V8 would let the heap grow to several times what is in use, and a large bot leaves much garbage.
+  '--heap-growing-percent=40',
+  // The work is spread over much code, so inlining costs more time than it saves.
+  '--no-turbo-inlining',
+  '--no-flush-bytecode',
+];
+
+export function loadProgram(): { script: Script; program: typeof import('./botferry.ts') } {
+  setFlagsFromString(FLAGS.join(' '));
+  // The bundler writes ASCII, which this decodes fastest.
+  const script = new Script(
+    `(function (module, require, __dirname) {${readFileSync(PROGRAM, 'latin1')}\n})`,
+    {
+      filename: PROGRAM,
+      cachedData: existsSync(BYTECODE) ? readFileSync(BYTECODE) : undefined,
+    },
+  );
+  const module = { exports: {} as typeof import('./botferry.ts') };
+  script.runInThisContext()(module, require, import.meta.dirname);
+  return { script, program: module.exports };
+}
