@@ -1,4 +1,4 @@
-/** Loads the bundled program with V8's bytecode for it. */
+/** Loads the bundled program with the bytecode that the build made of it. Compiling it would be a third of a short run. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
@@ -15,6 +15,7 @@ const FLAGS = [
   '--heap-growing-percent=40',
   // The work is spread over much code, so inlining costs more time than it saves.
   '--no-turbo-inlining',
+  // Or the build would lose what it ran first.
   '--no-flush-bytecode',
 ];
 

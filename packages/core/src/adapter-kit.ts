@@ -1,6 +1,7 @@
 // `@botferry/core/adapter`: all that an adapter's author needs, so that an adapter imports from one place.
 
 export type { AdapterPass } from './adapter.ts';
+export { functionsByName } from './analysis/access.ts';
 export { kindsOfType } from './analysis/declared-types.ts';
 export { empties, mapKnowing, storedBy, type Values, wholeVariable } from './analysis/held-values.ts';
 export { samplesOf } from './analysis/samples.ts';

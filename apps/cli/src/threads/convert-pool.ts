@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type { SourceFile } from '@botferry/core';
 import type { ConvertJob } from '../commands/convert-one.ts';
@@ -25,6 +26,9 @@ export interface Pool {
 
 /** As deep as the main thread's, so that a bot is too deep on all of them or on none. */
 const STACK_MEGABYTES = 1.15;
+
+/** With every core at work, V8's optimiser has none to itself. This waits until the threads have loaded their bytecode. */
+const optimiseLess = (): void => setFlagsFromString('--interrupt-budget=500000');
 
 function assignmentOf(
   queue: Queue,
@@ -59,6 +63,7 @@ export function convertOnEveryCore(bots: FoundBot[], job: ConvertJob): Pool {
       workerData,
       resourceLimits,
     });
+    worker.once('message', optimiseLess);
     return worker.on('message', (text: string) => {
       accounts.set(...(JSON.parse(text) as [number, Account]));
       arrived();

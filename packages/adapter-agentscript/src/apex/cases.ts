@@ -10,6 +10,7 @@ import {
   declare,
   type Expression,
   emptyBot,
+  functionsByName,
   indexRecordTypes,
   isRecord,
   type Json,
@@ -155,9 +156,7 @@ export function builtInsOf(program: TypedProgram, action: Action): Set<string> {
 
 /** The expected values are those of the function that verification plays. The ways are those of the code that is printed. */
 export function casesOfHelper(bot: Bot, program: TypedProgram, action: Action): Case[] {
-  const functions = calledFrom(action.function ?? '', (name) =>
-    bot.functions.find((one) => one.name === name),
-  );
+  const functions = calledFrom(action.function ?? '', (name) => functionsByName(bot).get(name));
   const printed = calledFrom(action.function ?? '', typedFunction(program));
   const [expected, typed] = [runner(bot, functions), runner(bot, printed)];
   const [constants, encoded, types] = [

@@ -1,4 +1,4 @@
-import { type Action, type Bot, linked, type RewriteContext, typedProgram } from '@botferry/core/adapter';
+import { type Action, type Bot, linked, typedProgram, type WriterContext } from '@botferry/core/adapter';
 import { printHelper } from './action-classes.ts';
 import { printCallout } from './callouts/callout-class.ts';
 import { printCalloutTest } from './callouts/callout-test.ts';
@@ -14,7 +14,7 @@ import { printHelperTest, printSupportTest } from './test-classes.ts';
 import { type ApexClass, createUnit } from './unit.ts';
 
 /** The actions that need a class, by its name. One that the source names is in the org already. */
-function actionsToWrite(bot: Bot, { source }: RewriteContext): Map<string, Action> {
+function actionsToWrite(bot: Bot, { source }: WriterContext): Map<string, Action> {
   const existing = new Set(
     source.actions
       .filter((action) => !action.function && !action.request)
@@ -30,7 +30,7 @@ function actionsToWrite(bot: Bot, { source }: RewriteContext): Map<string, Actio
 
 export function classesOf(
   bot: Bot,
-  context: RewriteContext,
+  context: WriterContext,
   credentials: Credentials,
   signatures: Signatures,
 ): ApexClass[] {
@@ -78,7 +78,7 @@ export function classesOf(
           project,
           name,
           action,
-          casesOfHelper(bot, program, action),
+          context.linksOnly ? [] : casesOfHelper(bot, program, action),
           builtInsOf(program, action),
         );
     return [
@@ -96,7 +96,7 @@ export function classesOf(
   const supported = withOwnSupport(project, classes) ?? [
     ...classes,
     { name: support.name, lines: printSupport(project, members) },
-    { name: `${support.name}Test`, lines: printSupportTest(bot, project, members) },
+    { name: `${support.name}Test`, lines: context.linksOnly ? [] : printSupportTest(bot, project, members) },
   ];
   for (const [name, record] of signatures.classes)
     supported.push({ name, lines: printFields(signatures, `public class ${name}`, record.fields) });

@@ -8,14 +8,14 @@ import {
   inferTypes,
   Kind,
   mayBe,
-  type RewriteContext,
   visitBotStatements,
+  type WriterContext,
 } from '@botferry/core/adapter';
 import type { Signatures } from './parameters.ts';
 import type { Unit } from './unit.ts';
 
 export function warnOfGaps(
-  context: RewriteContext,
+  context: WriterContext,
   signatures: Signatures,
   name: string,
   action: Action,
@@ -46,7 +46,7 @@ export function warnOfGaps(
  * Neither a `Decimal` nor JSON has NaN or an infinity. A variable that can hold one is text already, so this leaves
  * those whose type the source declares, and numbers inside lists and records.
  */
-export function reportOddNumbers(bot: Bot, context: RewriteContext): void {
+export function reportOddNumbers(bot: Bot, context: WriterContext): void {
   const helpers = new Map(
     bot.actions.flatMap((action) => (action.function ? [[action.name, action] as const] : [])),
   );

@@ -3,8 +3,8 @@ import {
   type Field,
   finding,
   type OutputFile,
-  type RewriteContext,
   relinked,
+  type WriterContext,
 } from '@botferry/core/adapter';
 import { agentApiPayload, isExternal } from './agent-api.ts';
 import { credentialFiles } from './callouts/credential-files.ts';
@@ -39,14 +39,14 @@ export function complexTypeName(bot: Bot, field: Field): string | undefined {
 /** The Apex behind a converted agent's actions, and what it takes to deploy them. `agent` is the agent's developer name. */
 export function writeApex(
   bot: Bot,
-  context: RewriteContext,
+  context: WriterContext,
   place: Pick<Deployment, 'folder' | 'agent' | 'type' | 'user' | 'lacksRoute'>,
 ): OutputFile[] {
   const { folder, agent, type } = place;
   const credentials = planCredentials(bot);
   const classes = classesOf(bot, context, credentials, signaturesOf(bot));
   reportCallouts(bot, credentials, context);
-  reportOddNumbers(bot, context);
+  if (!context.linksOnly) reportOddNumbers(bot, context);
   const files: OutputFile[] = classes.flatMap(({ name, lines, stub }) => [
     {
       path: `classes/${name}.cls`,

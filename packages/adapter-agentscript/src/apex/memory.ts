@@ -7,8 +7,8 @@ import {
   mapBodies,
   mapStatements,
   type OutputFile,
-  type RewriteContext,
   variable,
+  type WriterContext,
 } from '@botferry/core/adapter';
 import { kindToWrite } from '../write/settle-kind.ts';
 import { printClass } from './action-classes.ts';
@@ -32,7 +32,7 @@ export const memoryOf = ({ name, actions }: Bot): string | undefined =>
   actions.some(({ remembers }) => remembers) ? `${prefixOf(name)}Memory__c` : undefined;
 
 /** A service agent runs as one user for all, so it has to say whom it is talking to. */
-export function withEndUser(bot: Bot, context: RewriteContext): Bot {
+export function withEndUser(bot: Bot, context: WriterContext): Bot {
   const action = bot.actions.find(({ remembers }) => remembers);
   if (!action) return bot;
   context.assume('same-user');

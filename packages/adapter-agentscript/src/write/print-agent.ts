@@ -1,4 +1,4 @@
-import { type Bot, finding, linked, type RewriteContext } from '@botferry/core/adapter';
+import { type Bot, finding, linked, type WriterContext } from '@botferry/core/adapter';
 import { quote } from '../syntax/print-term.ts';
 import { developerNameOf } from './developer-names.ts';
 import { printVariable } from './print-declarations.ts';
@@ -18,7 +18,7 @@ const OLD_CODES = new Map([
 ]);
 
 /** Prints the `.agent` file of a bot that has been through the rewrites for this platform. */
-export function printAgent(bot: Bot, context: RewriteContext): string {
+export function printAgent(bot: Bot, context: WriterContext): string {
   const printing = startPrinting(bot, context);
   const own = ownData(printing, bot);
   const variables = bot.variables.filter(({ name }) => !printing.undeclared.has(name));
@@ -71,7 +71,7 @@ function printSystem(printing: Printing): string[] {
   ];
 }
 
-function printLocales(bot: Bot, context: RewriteContext): string[] {
+function printLocales(bot: Bot, context: WriterContext): string[] {
   const locales = bot.languages.flatMap((language) => {
     const locale = context.samePlatform ? language.replaceAll('-', '_') : nearestLocale(language);
     if (locale !== undefined) return [locale];

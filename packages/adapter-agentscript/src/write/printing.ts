@@ -1,11 +1,11 @@
-import type { Bot, Node, RewriteContext, Variable } from '@botferry/core/adapter';
+import type { Bot, Node, Variable, WriterContext } from '@botferry/core/adapter';
 import { type Own, ownOf } from '../own.ts';
 import { SYSTEM_VARIABLES } from '../vocabulary.ts';
 
 /** What printing one bot needs at hand. Output is a list of lines, each with its own indentation. */
 export interface Printing {
   bot: Bot;
-  lose: RewriteContext['lose'];
+  lose: WriterContext['lose'];
   samePlatform: boolean;
   /** How the script refers to each variable that it does not declare. */
   undeclared: Map<string, string>;
@@ -15,7 +15,7 @@ export interface Printing {
 
 export function startPrinting(
   bot: Bot,
-  { lose, samePlatform }: Pick<RewriteContext, 'lose' | 'samePlatform'>,
+  { lose, samePlatform }: Pick<WriterContext, 'lose' | 'samePlatform'>,
 ): Printing {
   const printing: Printing = { bot, lose, samePlatform, undeclared: new Map(), renamed: new Map() };
   for (const variable of bot.variables) {

@@ -1,4 +1,4 @@
-import { type Bot, finding, type RewriteContext } from '@botferry/core/adapter';
+import { type Bot, finding, type WriterContext } from '@botferry/core/adapter';
 import { AGENT_TYPES, type AgentKind, declaredKind, isAccess, TYPE_LINE, USER_LINE } from '../agent-kind.ts';
 import { checkEmployeeAgent } from '../check-publishing.ts';
 import { quote } from '../syntax/print-term.ts';
@@ -8,7 +8,7 @@ import { ownData } from './printing.ts';
 export const NO_USER = 'AGENT_USER_NAME';
 
 /** The configuration decides, then the script's own settings. A bot from elsewhere talks to customers, as a service agent does. */
-export function kindToWrite(bot: Bot, context: RewriteContext): Required<AgentKind> {
+export function kindToWrite(bot: Bot, context: WriterContext): Required<AgentKind> {
   const declared = declaredKind(ownData(context, bot));
   const { settings } = context;
   return {
@@ -18,7 +18,7 @@ export function kindToWrite(bot: Bot, context: RewriteContext): Required<AgentKi
 }
 
 /** The text that is kept in `config` and at the top level, with the agent's type and user in it. */
-export function settleKind(bot: Bot, context: RewriteContext): { config: string[]; kept: string[] } {
+export function settleKind(bot: Bot, context: WriterContext): { config: string[]; kept: string[] } {
   const own = ownData(context, bot);
   let { config = [], kept = [] } = own;
   const { settings } = context;

@@ -1,4 +1,4 @@
-import { type Bot, finding, type OutputFile, type RewriteContext } from '@botferry/core/adapter';
+import { type Bot, finding, type OutputFile, type WriterContext } from '@botferry/core/adapter';
 import { writeApex } from '../apex/index.ts';
 import { API_VERSION } from '../apex/metadata.ts';
 import { checkConfirmations } from '../check-publishing.ts';
@@ -16,7 +16,7 @@ const BUNDLE_METADATA = `<?xml version="1.0" encoding="UTF-8"?>
 
 const MOST_LINES = 1600;
 
-function warnOfLength(script: string, { samePlatform, source, note }: RewriteContext): void {
+function warnOfLength(script: string, { samePlatform, source, note }: WriterContext): void {
   const lines = script.trimEnd().split('\n').length;
   if (samePlatform || lines <= MOST_LINES) return;
   const message = `The script has ${lines} lines. Past ${MOST_LINES} it is hard to maintain, and slow to compile.`;
@@ -25,7 +25,7 @@ function warnOfLength(script: string, { samePlatform, source, note }: RewriteCon
 }
 
 /** Writes a Salesforce DX project. */
-export function writeProject(bot: Bot, context: RewriteContext): OutputFile[] {
+export function writeProject(bot: Bot, context: WriterContext): OutputFile[] {
   const name = developerNameOf(bot.name);
   checkConfirmations(bot).forEach(context.note);
   const bundle = `${FOLDER}/aiAuthoringBundles/${name}/${name}`;

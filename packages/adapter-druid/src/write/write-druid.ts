@@ -166,7 +166,6 @@ function draftAgent(bot: Bot, context: RewriteContext): AgentDraft {
   };
 }
 
-/** Prints a model that conforms to Druid's profile: the document, and the sheet from which to enter it. */
 /** Druid reads a missing field of an entity as null. Any other value is JavaScript's own. */
 function withNullMembers(bot: Bot): Bot {
   const entities = new Set(
@@ -178,6 +177,7 @@ function withNullMembers(bot: Bot): Bot {
   });
 }
 
+/** Prints a model that conforms to Druid's profile: the document, and the sheet from which to enter it. */
 export function writeDruid(bot: Bot, context: RewriteContext): OutputFile[] {
   const agent = draftAgent(checkingParents(context.samePlatform ? bot : withNullMembers(bot)), context);
   const name = fileNameFor(bot.name);

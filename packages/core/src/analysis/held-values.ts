@@ -64,7 +64,7 @@ function valuesIn(bot: Bot): Values {
     direction: 'after' | 'before',
     startsOf: (node: Variable) => Point[],
   ): Values['mayHold'] => {
-    const known = new Map<string, (point: Point) => boolean>();
+    const known = new Map<string, (statement: Statement) => boolean>();
     return (name, node) => {
       const held = variables.get(name);
       if (!held || isOpen(held)) return true;

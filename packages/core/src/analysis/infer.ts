@@ -48,18 +48,18 @@ function shapesOf(found: Findings[]): Findings['shapes'] {
   return all;
 }
 
-function inferenceOf({ found, ranges }: Walked, bot: Bot): Inference {
-  // Most passes ask one kind of question, so each index is made when it is first needed.
+function inferenceOf(walked: () => Walked, bot: Bot): Inference {
+  // Many passes ask nothing, and most ask one kind of question, so the walk and each index wait until they are needed.
   const among = (list: Exclude<keyof Findings, 'shapes'>): ((node: object) => boolean) => {
-    const nodes = lazy(() => new Set(found.flatMap((findings): object[] => findings[list])));
+    const nodes = lazy(() => new Set(walked().found.flatMap((findings): object[] => findings[list])));
     return (node) => nodes().has(node);
   };
-  const shapes = lazy(() => shapesOf(found));
+  const shapes = lazy(() => shapesOf(walked().found));
   const types = declaredTypes(bot.records);
   const variables = new Map(bot.variables.map((node) => [node.name, node]));
   const stored = (place: Expression): Shape => {
     if (place.kind === 'member') return memberShape(stored(place.object), place, ANY).shape;
-    return (place.kind === 'variable' && ranges.get(place.name)) || ANY;
+    return (place.kind === 'variable' && walked().ranges.get(place.name)) || ANY;
   };
   return {
     of: (expression) => shapes().get(expression) ?? ANY,
@@ -70,18 +70,18 @@ function inferenceOf({ found, ranges }: Walked, bot: Bot): Inference {
     reached: among('reached'),
     stored,
     declared: types,
-    variable: (name) => ranges.get(name) ?? ANY,
-    local: (container, name) => ranges.get(localKey(container, name)) ?? UNSET,
-    returned: (name) => ranges.get(returnKey(functionKey(name))) ?? NEVER,
+    variable: (name) => walked().ranges.get(name) ?? ANY,
+    local: (container, name) => walked().ranges.get(localKey(container, name)) ?? UNSET,
+    returned: (name) => walked().ranges.get(returnKey(functionKey(name))) ?? NEVER,
     coercion: (place) =>
       coercesAt({ variables }, place) ? declaredTypeOf({ variables, types }, place) : undefined,
     declaredType: (place) => declaredTypeOf({ variables, types }, place),
   };
 }
 
-const known = new WeakMap<Bot, { result: Walked; inference: Inference }>();
+const known = new WeakMap<Bot, { result: () => Walked; inference: Inference }>();
 
-function remember(bot: Bot, result: Walked): Inference {
+function remember(bot: Bot, result: () => Walked): Inference {
   const inference = inferenceOf(result, bot);
   known.set(bot, { result, inference });
   return inference;
@@ -89,12 +89,21 @@ function remember(bot: Bot, result: Walked): Inference {
 
 /** The result is kept for as long as the bot is, which must not change afterwards. */
 export function inferTypes(bot: Bot): Inference {
-  return known.get(bot)?.inference ?? remember(bot, walkBot(bot, undefined));
+  return (
+    known.get(bot)?.inference ??
+    remember(
+      bot,
+      lazy(() => walkBot(bot, undefined)),
+    )
+  );
 }
 
 /** Like `inferTypes`, where these calls report a failure in an output, and so never fail. */
 export function inferWithSafeCalls(bot: Bot, cannotFail: (call: CallAction) => boolean): Inference {
-  return inferenceOf(walkBot(bot, cannotFail), bot);
+  return inferenceOf(
+    lazy(() => walkBot(bot, cannotFail)),
+    bot,
+  );
 }
 
 /** One function, which touches no variable, for such arguments. Code that they cannot reach is not walked. */
@@ -109,7 +118,7 @@ export function inferFunction(
     walk.outcomeOf = outcomeOf;
     callFunction(walk, node.name, args);
   });
-  return inferenceOf(result, bot);
+  return inferenceOf(() => result, bot);
 }
 
 /** Gives `changed`, which must run just as `bot` does and hold the very same code, without the cost of inferring it again. */

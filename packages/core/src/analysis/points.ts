@@ -82,29 +82,32 @@ export function pointsOf(bot: Bot): Points {
   return points;
 }
 
-/** Whether a point is met on the ways from the starts, which lead no further than a point that `stops`. */
+/** Whether a statement is met on the ways from the starts, which lead no further than a point that `stops`. */
 export function spread(
   points: Points,
   direction: 'after' | 'before',
   starts: Point[],
   stops: (point: Point) => boolean,
   staysInFlow: boolean,
-): (point: Point) => boolean {
+): (statement: Statement) => boolean {
   /** Each stage goes on from all that the one before has passed, by any way but those that it bars. */
-  const search = (...stages: Way[][]): Set<Point> => {
+  const search = (...stages: Way[][]): Pick<Set<Point>, 'has'> => {
     const [passed, met] = [new Set(starts), new Set<Point>()];
     for (const barred of stages)
-      for (const point of passed)
+      for (const point of passed) {
+        // Every statement leads here. To visit them all for each variable would take quadratic time.
+        if (point === IDLE && direction === 'before' && !barred.includes('out')) return { has: () => true };
         for (const [way, next] of points[direction].get(point) ?? []) {
           if (barred.includes(way)) continue;
           met.add(next);
           if (!stops(next)) passed.add(next);
         }
+      }
     return met;
   };
   // Each search finds too much. One sees what a called flow stops, and the other that a flow returns to its own caller.
   const found = staysInFlow
     ? [search(['out', 'call', 'return'])]
     : [search(['over']), direction === 'after' ? search(['call'], ['return']) : search(['return'], ['call'])];
-  return (point) => found.every((met) => met.has(point));
+  return (statement) => found.every((met) => met.has(statement));
 }

@@ -104,6 +104,8 @@ type Frozen<T> = T extends (infer Link)[] ? readonly Readonly<Link>[] : Readonly
  */
 export interface WriterContext extends Omit<RewriteContext, 'correspondence'> {
   readonly correspondence: { readonly [Key in keyof Correspondence]: Frozen<Correspondence[Key]> };
+  /** Set when the bot is printed again, for its links alone. Findings and files without links can then be spared. */
+  readonly linksOnly?: boolean;
 }
 
 /** Never changes the bot that it is given. A node that it remakes keeps its `id`, or names it in `origins`. */

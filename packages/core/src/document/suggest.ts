@@ -11,8 +11,8 @@ export function matchSpelling<T extends string>(word: string, candidates: Iterab
   return match;
 }
 
-/** Insertions, deletions, replacements and swaps of neighbours. */
-function editDistance(from: string, to: string): number {
+/** Insertions, deletions, replacements and swaps of neighbours. It gives up past the limit. */
+function editDistance(from: string, to: string, limit: number): number {
   let older: number[] = [];
   let above = Array.from({ length: to.length + 1 }, (_, index) => index);
   for (let i = 1; i <= from.length; i++) {
@@ -26,6 +26,7 @@ function editDistance(from: string, to: string): number {
         swapped ? (older[j - 2] ?? 0) + 1 : Number.POSITIVE_INFINITY,
       );
     }
+    if (Math.min(...row) > limit) return limit + 1;
     older = above;
     above = row;
   }
@@ -47,7 +48,7 @@ export function suggest(word: string, candidates: Iterable<string>): string | un
     if (++seen > MAX_CANDIDATES) break;
     const other = fold(candidate);
     if (Math.abs(other.length - folded.length) > limit) continue;
-    const distance = editDistance(folded, other);
+    const distance = editDistance(folded, other, limit);
     if (distance > limit) continue;
     best = candidate;
     limit = distance - 1;

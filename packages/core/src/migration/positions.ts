@@ -75,7 +75,7 @@ export function positionsOf({ bot, context, files }: Conversion, target: Adapter
     if (sources.length > 0) setMark(node, origins.push(sources) - 1);
   }
   const ignore = (): void => {};
-  const quiet = { ...forWriter(context), lose: ignore, note: ignore, assume: ignore };
+  const quiet = { ...forWriter(context), lose: ignore, note: ignore, assume: ignore, linksOnly: true };
   const traced = new Map(target.write?.(marked, quiet).map(({ path, text }) => [path, text]));
   return files.flatMap(({ path, text }) => {
     const lines = path.endsWith('.html') ? [] : (traced.get(path)?.split('\n') ?? []);

@@ -22,7 +22,7 @@ const REFERENCE = /^[=%@#$<([{]|\$\{|\{\{|\[\[|\{!|^settings\./;
 
 /** Most texts have none of these, which spares them the other patterns. */
 const ANY_SIGN =
-  /key|pass|pw|cred|ifre|senha|contrase|parola|kennwort|wachtwoord|btoa|base64|secret|token|auth|sig|credential|cookie|jwt|bearer|basic|hmac|pat\b|sas\b|dsn|conn|:\/\/|[?&]\w+=|[\w-]{20}|Q~|==|00D\w/i;
+  /key|pass|pw|cred|ifre|senha|contrase|parola|kennwort|wachtwoord|btoa|base64|secret|token|auth|sig|credential|cookie|jwt|bearer|basic|hmac|pat\b|sas\b|dsn|conn|:\/\/|[?&]\w+=|(?<![\w-])[\w-]{20}|Q~|==|00D\w/i;
 const USER_PART = /:\/\/([^\s/:@'"`?#]*)(?::([^\s/'"`?#]*))?@/dg;
 const PARAMETER = /[?&](?:amp;)?([\w.-]{1,60})=([^\s&#'"`\\<>]+)/dg;
 const SETTING = /(?:^|[;\s'"])((?:Shared Access |Account )?\w{1,60})=([^\s;'"`\\&]+)/dg;
@@ -74,6 +74,8 @@ const KNOWN_SHAPE = new RegExp(
     .join('|')})`,
   'dg',
 );
+/** Each shape has such a run. */
+const SHAPE_SIGN = /(?<![\w~.+/-])[\w~.+/-]{15}/;
 const WEBHOOK =
   /(?:hooks\.slack\.com\/services|hooks\.zapier\.com\/hooks\/catch|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com\/webhookb2|api\.telegram\.org(?=\/bot)|\.make\.com)\/(?:bot)?([\w:@/-]{16,}?)(?:\/send\w+|(?![\w:@/-]))/dg;
 const PRIVATE_KEY = /PRIVATE KEY-----(?:\s|\\[nr])*([\w+/=](?:[\w+/=\s]|\\[nr])*[\w+/=])/dg;
@@ -108,6 +110,8 @@ export function credentialsIn(text: string, loosely = false): Sighting[] {
     group: number,
     nameIf: (match: RegExpExecArray, value: string) => unknown,
   ): void => {
+    // Most patterns are not there, which this sees without copying the pattern as `matchAll` does.
+    if (text.search(pattern) < 0) return;
     for (const match of text.matchAll(pattern)) {
       const whole = match[group] ?? '';
       const value = withoutScheme(whole);
@@ -150,16 +154,19 @@ export function credentialsIn(text: string, loosely = false): Sighting[] {
     scan(ENCODED_LOGIN, 1, () => 'password');
   }
   if (text.includes('</')) scan(ELEMENT, 2, byName(certaintyOf));
-  scan(PAIRED_LINES, 2, (match, value) => !/^\w+[.(]/.test(value) && byName(certaintyOf)(match, value));
-  scan(HEADED, 2, (match, value) => looksGenerated(value) && byName(certaintyOf)(match, value));
+  if (text.includes('\n')) {
+    scan(PAIRED_LINES, 2, (match, value) => !/^\w+[.(]/.test(value) && byName(certaintyOf)(match, value));
+    scan(HEADED, 2, (match, value) => looksGenerated(value) && byName(certaintyOf)(match, value));
+  }
   scan(SCHEME, 1, (_, value) => isDistinctive(value.replace(/\.$/, '')) && 'Authorization');
-  scan(
-    UNQUOTED,
-    2,
-    (match, value) => (loosely || looksGenerated(value)) && byName(certaintyOf)(match, value),
-  );
+  if (/[:=]/.test(text))
+    scan(
+      UNQUOTED,
+      2,
+      (match, value) => (loosely || looksGenerated(value)) && byName(certaintyOf)(match, value),
+    );
   scan(IN_PROSE, 2, ([, name], value) => looksGenerated(value) && name);
-  scan(KNOWN_SHAPE, 1, () => 'key');
+  if (SHAPE_SIGN.test(text)) scan(KNOWN_SHAPE, 1, () => 'key');
   scan(PRIVATE_KEY, 1, () => 'private_key');
   return withoutOverlaps(found);
 }
@@ -168,17 +175,21 @@ export function credentialsIn(text: string, loosely = false): Sighting[] {
 const looksGenerated = (value: string): boolean =>
   isDistinctive(value) && /\d\D*\d|[A-Z]-|[!#$%*]\w/.test(value) && !/^[A-Za-z_]\w*\.[A-Za-z_]/.test(value);
 
+function quotedCredential(match: RegExpExecArray, loosely: boolean): string | undefined {
+  const { 0: all, 1: name = '', 3: whole = '', index, input } = match;
+  const value = withoutScheme(whole);
+  const isOwn = !hasStandIn(value) && (loosely || !REFERENCE.test(value));
+  const isListed = /^[^:=]*,/.test(all) && !SETTER.test(input.slice(Math.max(0, index - 40), index));
+  return isOwn && isCredential(isListed ? 'doubtful' : certaintyOf(name), value) ? value : undefined;
+}
+
 /** A quoted value that is no credential may be a document that holds one. */
 function scanQuoted(text: string, offset: number, loosely: boolean, found: Sighting[]): void {
   for (const match of text.matchAll(QUOTED)) {
     const [, name = '', , whole = ''] = match;
     const start = offset + (match.indices?.[3]?.[0] ?? 0);
-    const value = withoutScheme(whole);
-    const isOwn = !hasStandIn(value) && (loosely || !REFERENCE.test(value));
-    const isListed =
-      /^[^:=]*,/.test(match[0]) && !SETTER.test(text.slice(Math.max(0, match.index - 40), match.index));
-    if (isOwn && isCredential(isListed ? certaintyOf(name) && 'doubtful' : certaintyOf(name), value))
-      found.push({ name, value, start: start + whole.lastIndexOf(value) });
+    const value = certaintyOf(name) && quotedCredential(match, loosely);
+    if (value) found.push({ name, value, start: start + whole.lastIndexOf(value) });
     else if (/['"`]/.test(whole)) scanQuoted(whole, start, loosely, found);
   }
 }

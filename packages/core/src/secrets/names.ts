@@ -1,5 +1,7 @@
 /** Tells a credential by its name and its value. Only a name's last word counts: `maxTokens` and `passwordMinLength` are harmless. */
 
+import { remembered } from '../model/maps.ts';
+
 const setOf = (words: string): Set<string> => new Set(words.split(' '));
 
 const CERTAIN = setOf(
@@ -32,7 +34,16 @@ export function wordsOf(name: string): string[] {
 
 export type Certainty = 'certain' | 'doubtful';
 
+/** A bot uses each name many times. */
+const judged = new Map<string, Certainty | undefined>();
+const MOST_JUDGED = 10_000;
+
 export function certaintyOf(name: string): Certainty | undefined {
+  if (judged.size > MOST_JUDGED) judged.clear();
+  return remembered(judged, name, () => judge(name));
+}
+
+function judge(name: string): Certainty | undefined {
   const words = wordsOf(name);
   const certainty = certaintyOfWords(words);
   // `passwordForCrm` may be one, or a label like `tokenForDisplay`.

@@ -26,7 +26,7 @@ export interface Callout extends Route, Partial<ResultLayout> {
   /** The action's name in the source, which a failure's message has. */
   sourceName: string;
   /** The keys that the agent spells differently from the service. */
-  keys: Rename[];
+  keys: readonly Rename[];
 }
 
 interface Printer {

@@ -2,10 +2,10 @@ import {
   type Action,
   type Bot,
   finding,
-  type RewriteContext,
   resultLayout,
   scenarioName,
   visitBotStatements,
+  type WriterContext,
 } from '@botferry/core/adapter';
 import { type Callout, storedSecrets } from './callout-class.ts';
 import { type Credentials, dropsBody } from './credentials.ts';
@@ -15,7 +15,7 @@ const METHODS = /^(DELETE|GET|HEAD|PATCH|POST|PUT|TRACE)$/i;
 /** Gives each action that makes a request what its class is printed from. */
 export function calloutFinder(
   credentials: Credentials,
-  { correspondence }: RewriteContext,
+  { correspondence }: WriterContext,
 ): (action: Action, name: string) => Callout | undefined {
   const links = new Map(correspondence.actions.map((link) => [link.target, link]));
   return (action, name) => {
@@ -36,7 +36,7 @@ export function calloutFinder(
 }
 
 /** Reports, at each call, what a callout cannot do as the source's request did. */
-export function reportCallouts(bot: Bot, { routes, setting }: Credentials, context: RewriteContext): void {
+export function reportCallouts(bot: Bot, { routes, setting }: Credentials, context: WriterContext): void {
   if (routes.size === 0) return;
   const actions = new Map([...routes.keys()].map((action) => [action.name, action]));
   for (const [action, route] of routes) {

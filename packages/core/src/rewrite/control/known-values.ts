@@ -1,5 +1,6 @@
 import { isEvidentlyBoolean, literal } from '../../model/build.ts';
 import type { Expression } from '../../model/expression.ts';
+import { oncePer } from '../../model/maps.ts';
 import type { Node } from '../../model/node.ts';
 import { RULES } from '../../model/rules.ts';
 import { sameTree, treeKey } from '../../model/same-tree.ts';
@@ -35,7 +36,9 @@ export function common(facts: Facts, others: Facts | undefined): Facts {
 
 const isDenial = (test: Expression): boolean => test.kind === 'equality' && test.operator === '!=';
 /** A test and its opposite have one key. */
-const keyOf = (test: Expression): string => treeKey(isDenial(test) ? { ...test, operator: '==' } : test);
+const keyOf = oncePer((test: Expression): string =>
+  treeKey(isDenial(test) ? { ...test, operator: '==' } : test),
+);
 const isTest = ({ kind }: Expression): boolean =>
   kind === 'equality' || kind === 'order' || kind === 'truthy';
 const isNull = (node: Expression | undefined): boolean => node?.kind === 'literal' && node.value === null;

@@ -94,15 +94,17 @@ function afterStore(node: Assign, facts: Facts, settling: Settling): [Statement[
   ];
 }
 
-/** The arms that are left of a choice, each with the facts within it, and then the facts where none holds. Nothing, if the last always does. */
+/** The arms that are left of a choice, each with the facts within it, and then the facts where none holds. Nothing, if the last always does. It stops at `most` of them. */
 export function openArms<T extends Node & { when: Expression }>(
   arms: T[],
   known: Facts,
   settling: Settling,
+  most = arms.length,
 ): [{ arm: T; index: number; facts: Facts }[], Facts | undefined] {
   const open: { arm: T; index: number; facts: Facts }[] = [];
   let facts = known;
   for (const [index, arm] of arms.entries()) {
+    if (open.length === most) break;
     const mayGo = arm.implied || settling.takesAuthors;
     const read = original(arm.when, facts);
     const usable = factsFor(arm, facts, settling);

@@ -24,7 +24,7 @@ const testsOf = (arms: Arm[]): Arm['condition'][] => arms.map(({ condition }) =>
 /** Where a block that only chooses leads, if the facts decide that. */
 function decidedWay({ code, exit }: Block, facts: Facts, bot: Bot): Block | undefined {
   if (exit.kind !== 'branch' || code.length > 0) return undefined;
-  const [[first, second], rest] = openArms(testsOf(exit.arms), facts, { bot, folded: [] });
+  const [[first, second], rest] = openArms(testsOf(exit.arms), facts, { bot, folded: [] }, 2);
   if (!first) return exit.to;
   return rest || second ? undefined : exit.arms[first.index]?.to;
 }
