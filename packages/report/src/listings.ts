@@ -6,6 +6,8 @@ import type { SourceView } from './source-view.ts';
 
 /** More would bury the line in links, and swell the page of a large bot. */
 const MOST_LINKS = 3;
+/** A browser takes many seconds to open a page with a longer result. */
+const MOST_LINES = 50_000;
 
 function pane(title: string, files: SourceFile[], renderLines: (file: SourceFile) => Markup[]): Markup {
   const blocks = files.map(
@@ -34,7 +36,7 @@ function arrows(
 
 /** Each source line takes the colour of the worst item on it. */
 export function sideBySide(migration: Migration, view: SourceView): Markup {
-  const { source, target, conversion, positions } = migration;
+  const { source, target, conversion } = migration;
   const worst = new Map<string | undefined, Status>();
   for (const { at, status } of conversion.items) {
     const known = worst.get(view.anchor(at));
@@ -46,7 +48,9 @@ export function sideBySide(migration: Migration, view: SourceView): Markup {
     .filter(({ path }) => !path.endsWith('.html'))
     .toSorted((a, b) => Number(b.path === main) - Number(a.path === main));
   const numbers = new Map(resultFiles.map(({ path }, index) => [path, index]));
-  const links = linkLines(positions);
+  const length = resultFiles.reduce((sum, { text }) => sum + text.split('\n').length, 0);
+  const isListed = length <= MOST_LINES;
+  const links = linkLines(isListed ? migration.positions : []);
   const resultId = (file: string, line: number): string => `r${numbers.get(file)}-${line}`;
   // Only the lines that a link leads to get an id, which keeps a large result's page small.
   const reached = new Set<string>();
@@ -76,5 +80,9 @@ export function sideBySide(migration: Migration, view: SourceView): Markup {
     });
   };
   const sourcePane = pane(`Source: ${source.adapter.title}`, source.files, sourceLines);
-  return html`<div class="panes">${sourcePane}${pane(`Result: ${target.title}`, resultFiles, resultLines)}</div>`;
+  const title = `Result: ${target.title}`;
+  const resultPane = isListed
+    ? pane(title, resultFiles, resultLines)
+    : html`<div><h3>${title}</h3><p>Its ${length.toLocaleString('en')} lines are too many for this page. Open its files in an editor.</p></div>`;
+  return html`<div class="panes">${sourcePane}${resultPane}</div>`;
 }

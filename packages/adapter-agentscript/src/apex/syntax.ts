@@ -45,7 +45,9 @@ export function comment(text: string): string {
 }
 
 export function indent(lines: string[]): string[] {
-  return lines.flatMap((line) => line.split('\n')).map((line) => line && `    ${line}`);
+  return (lines.some((line) => line.includes('\n')) ? lines.join('\n').split('\n') : lines).map(
+    (line) => line && `    ${line}`,
+  );
 }
 
 export function block(head: string, lines: string[]): string[] {

@@ -1,4 +1,5 @@
 import type { Apply, BuiltIn, Expression, Over, Template } from '../model/expression.ts';
+import { oncePerText } from '../model/maps.ts';
 import { RULES } from '../model/rules.ts';
 import { functionsByName } from './access.ts';
 import { copyFacts, type Facts, forget, mergeFacts } from './facts.ts';
@@ -45,7 +46,7 @@ import {
   widenRange,
 } from './walk.ts';
 
-export const functionKey = (name: string): string => `${name}()`;
+export const functionKey = oncePerText((name) => `${name}()`);
 export const returnKey = (container: string): string => localKey(container, '\0returned');
 
 /** Walks each way from its own facts, and joins the values of those that a run can take. */

@@ -6,7 +6,7 @@ import { compileExpression } from '../expression/evaluate.ts';
 import { BotError, isRecord, type Value } from '../expression/value.ts';
 import { variable } from '../model/build.ts';
 import type { Expression } from '../model/expression.ts';
-import { remembered } from '../model/maps.ts';
+import { oncePerText, remembered } from '../model/maps.ts';
 import { RULES } from '../model/rules.ts';
 import { mapOperands } from '../model/walk-expression.ts';
 import { Kind, kindOf } from './shape.ts';
@@ -62,11 +62,15 @@ export function bareOperator(node: Expression): Expression {
   return mapOperands(node, () => variable(OPERANDS[index++] ?? 'b'));
 }
 
+const keyFor = oncePerText((kind) =>
+  oncePerText((operator) => oncePerText((rule) => `${kind} ${operator} ${rule}`)),
+);
+
 /** Tells operators apart that behave differently. */
 export function operatorKey(node: Expression): string {
   if (node.kind === 'convert') return `convert ${node.to.kind}`;
   if (node.kind === 'builtIn') return `builtIn ${node.name}`;
-  return `${node.kind} ${'operator' in node ? node.operator : ''} ${'rule' in node ? node.rule : ''}`;
+  return keyFor(node.kind)('operator' in node ? node.operator : '')('rule' in node ? String(node.rule) : '');
 }
 
 export interface Behaviour {

@@ -1,6 +1,7 @@
 /** The state of inference. Each variable and local has a *range*, all that it ever holds. Facts narrow it at one point of the bot. */
 import type { Action, Bot, Variable } from '../model/bot.ts';
 import type { Apply, Expression } from '../model/expression.ts';
+import { oncePerText } from '../model/maps.ts';
 import type { CallAction, Statement } from '../model/statement.ts';
 import type { DeclaredTypes } from './declared-types.ts';
 import { copyFacts, deadFacts, type Facts, factAbout, mergeFacts, type Subject, withFact } from './facts.ts';
@@ -68,8 +69,11 @@ export interface Walk {
 const PASSES_FOR_FACTS = 16;
 const PASSES_FOR_RANGES = 60;
 
+/** A text that is put together anew has to be hashed anew, at each look into a map. */
+const keysIn = oncePerText((container) => oncePerText((name) => `\0${container}\0${name}`));
+
 /** A key that no variable's name can equal. */
-export const localKey = (container: string, name: string): string => `\0${container}\0${name}`;
+export const localKey = (container: string, name: string): string => keysIn(container)(name);
 export const givenKey = (container: string, name: string): string => localKey(container, `\0${name}`);
 export const isGivenKey = (key: string): boolean => key.includes('\0\0', 1);
 export const isLocalKey = (key: string): boolean => key.startsWith('\0');

@@ -1,7 +1,7 @@
 /** For a vendor's format, which has more keys than its reader knows: finds those that were meant to be a known one. */
 import { SCALAR_STYLE } from 'js-yaml';
 import { finding } from '../finding.ts';
-import { oncePer, remembered } from '../model/maps.ts';
+import { oncePer, oncePerText } from '../model/maps.ts';
 import type { DocumentNode } from './document-node.ts';
 import { suggest } from './suggest.ts';
 
@@ -19,15 +19,14 @@ export interface KeyRules {
 const GLUED = /^[\w.]+:\u00a0/;
 
 /** The same few keys stand in every file. */
-const nearestKeys = oncePer((_known: ReadonlySet<string>) => new Map<string, string | undefined>());
+const nearestAmong = oncePer((known: ReadonlySet<string>) => oncePerText((key) => suggest(key, known)));
 
 /** Reports each misspelt key, and has it read as meant. */
 export function mendKeys(node: DocumentNode, rules: KeyRules): void {
-  const nearest = nearestKeys(rules.read);
   for (const item of node.items) mendKeys(item, rules);
   for (const [key, value] of [...node.entries]) {
     const isKnown = rules.read.has(key) || rules.others.has(key) || rules.free.has(key);
-    const near = isKnown ? undefined : remembered(nearest, key, () => suggest(key, rules.read));
+    const near = isKnown ? undefined : nearestAmong(rules.read)(key);
     const meant = near !== undefined && !node.entries.has(near) ? near : undefined;
     if (meant !== undefined) {
       const message = `There is no key \`${key}\` here. It is read as \`${meant}\`.`;

@@ -34,3 +34,18 @@ export function oncePer<K extends object, V>(make: (part: K) => V): (part: K) =>
     return known.get(part) as V;
   };
 }
+
+const MOST_TEXTS = 50_000;
+
+/** Works something out once for each text. It starts afresh after many, since it outlives the bots that they are from. */
+export function oncePerText<V>(make: (text: string) => V): (text: string) => V {
+  const known = new Map<string, V>();
+  return (text) => {
+    const found = known.get(text);
+    if (found !== undefined || known.has(text)) return found as V;
+    if (known.size >= MOST_TEXTS) known.clear();
+    const made = make(text);
+    known.set(text, made);
+    return made;
+  };
+}

@@ -1,6 +1,6 @@
 /** Tells a credential by its name and its value. Only a name's last word counts: `maxTokens` and `passwordMinLength` are harmless. */
 
-import { remembered } from '../model/maps.ts';
+import { oncePerText } from '../model/maps.ts';
 
 const setOf = (words: string): Set<string> => new Set(words.split(' '));
 
@@ -34,22 +34,13 @@ export function wordsOf(name: string): string[] {
 
 export type Certainty = 'certain' | 'doubtful';
 
-/** A bot uses each name many times. */
-const judged = new Map<string, Certainty | undefined>();
-const MOST_JUDGED = 10_000;
-
-export function certaintyOf(name: string): Certainty | undefined {
-  if (judged.size > MOST_JUDGED) judged.clear();
-  return remembered(judged, name, () => judge(name));
-}
-
-function judge(name: string): Certainty | undefined {
+export const certaintyOf = oncePerText((name): Certainty | undefined => {
   const words = wordsOf(name);
   const certainty = certaintyOfWords(words);
   // `passwordForCrm` may be one, or a label like `tokenForDisplay`.
   const isFor = !certainty && words.includes('for') && certaintyOfWords(words.slice(0, words.indexOf('for')));
   return isFor === 'certain' ? 'doubtful' : certainty;
-}
+});
 
 function certaintyOfWords(words: string[]): Certainty | undefined {
   const end = words.findLastIndex((word) => !QUALIFIERS.has(word));

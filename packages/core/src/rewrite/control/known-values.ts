@@ -26,7 +26,10 @@ export const NOTHING: Facts = new Map();
 const MOST_FACTS = 24;
 
 export function withFact(facts: Facts, key: string, is: Expression, restsOn: string[], by: Node): Facts {
-  return new Map([...[...facts].slice(1 - MOST_FACTS), [key, { is, restsOn, isAuthors: !by.implied }]]);
+  const kept = new Map(facts);
+  const [oldest = ''] = facts.keys();
+  if (kept.size >= MOST_FACTS) kept.delete(oldest);
+  return kept.set(key, { is, restsOn, isAuthors: !by.implied });
 }
 
 /** What holds on both of two paths. */

@@ -184,7 +184,12 @@ export function createSpecialiser(bot: Pick<Bot, 'records' | 'absentIsNull'>, lo
     );
   }
 
-  const restating = (known: Known): Restating => ({ ...known, lowering, absentIsNull: bot.absentIsNull });
+  const restating = ({ of, isIdle }: Known): Restating => ({
+    of,
+    isIdle,
+    lowering,
+    absentIsNull: bot.absentIsNull,
+  });
 
   /** The call that a node comes to, if it is no typed form. */
   function callFor(node: Expression, known: Known): Apply | undefined {

@@ -4,6 +4,7 @@ import type { Bot } from '../../../model/bot.ts';
 import { remembered } from '../../../model/maps.ts';
 import { treeKey } from '../../../model/same-tree.ts';
 import type { Statement } from '../../../model/statement.ts';
+import { someStatement } from '../../../model/walk-statement.ts';
 import type { Workshop } from '../../workshop.ts';
 import { common, type Facts, NOTHING } from '../known-values.ts';
 import { reachable, reversed, reversePostorder } from '../prepare/flow-graph.ts';
@@ -15,6 +16,8 @@ import { onlySpeaks } from './questions.ts';
 
 /** In messages. */
 const SHORT = 2;
+/** A longer block is not worth a copy for each way into it, and to try each would take quadratic time. */
+const MOST_COPIED = 24;
 
 export const isDispatch = ({ exit }: Block): boolean =>
   exit.kind === 'branch' && exit.arms.some(({ key }) => key !== undefined);
@@ -32,6 +35,8 @@ function decidedWay({ code, exit }: Block, facts: Facts, bot: Bot): Block | unde
 /** The stores of a block of ours, if only the facts make them fixed. */
 function fixedStores({ code, exit }: Block, facts: Facts, bot: Bot): Statement[] | undefined {
   if (exit.kind !== 'jump' || code.every(isFixed) || !code.every(({ implied }) => implied)) return undefined;
+  let size = 0;
+  if (someStatement(code, () => ++size > MOST_COPIED)) return undefined;
   const [left] = settle(code, facts, { bot, folded: [] });
   return left.length === code.length && left.every(isFixed) ? left : undefined;
 }
