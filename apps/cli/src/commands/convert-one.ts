@@ -61,8 +61,9 @@ async function write(
   const identity = identityOf(source, migration.target);
   const changes = sheetOfChanges(chooseFolder(out, identity), migration);
   const files = [...filesOf(migration), ...mapped, ...(changes ? [changes] : [])];
+  const { target, conversion, result, written } = migration;
   const manifest = await manifestOf(
-    { ...migration, source: { ...source, files: stored } },
+    { source: { ...source, files: stored }, target, conversion, result, written },
     identity.source.path,
     files,
     sha256,

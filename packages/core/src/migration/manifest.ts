@@ -107,7 +107,13 @@ export function hashedForm(...texts: string[]): string {
 
 /** `sha256` gives a text's digest in hexadecimal. The caller supplies it, since Node and browsers have different ones. */
 export async function manifestOf(
-  { source, target, conversion, result, written }: Migration,
+  {
+    source,
+    target,
+    conversion,
+    result,
+    written,
+  }: Pick<Migration, 'source' | 'target' | 'conversion' | 'result' | 'written'>,
   path: string,
   files: OutputFile[],
   sha256: (text: string) => MaybePromise<string>,
