@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { botferry, edit, example, exampleText, scratch, snapshot } from './support/command.ts';
+import { botferry, COMMAND, edit, example, exampleText, scratch, snapshot } from './support/command.ts';
 
 const DESK = example('returns-desk.agent');
 const DESK_SCENARIO = example('returns-desk.scenario.yaml');
@@ -219,4 +220,62 @@ test.each([
   expect([status, existsSync(join(cwd, 'out'))]).toEqual([2, false]);
   expect(bot.findings[0].message).toContain(cause);
   expect(output).not.toMatch(/^\s+at /m);
+});
+
+describe('the built command', () => {
+  test('has bytecode that this Node takes', () => {
+    const spy = `const vm = require('vm');
+      vm.Script = class extends vm.Script {
+        constructor(...args) { super(...args); console.log('rejected:', this.cachedDataRejected); }
+      };`;
+    const env = { NODE_OPTIONS: `--require "${join(scratch({ 'spy.cjs': spy }), 'spy.cjs')}"` };
+    expect(execFileSync(process.execPath, [COMMAND, '--version'], { env, encoding: 'utf8' })).toContain(
+      'rejected: false',
+    );
+  });
+
+  test('keeps the characters of its own that are not ASCII', () => {
+    const { bot } = botferry(['convert', DESK, '--to', 'druid', '--no-verify', '--out', scratch(), '--json']);
+    expect(readFileSync(join(bot.out, 'report.html'), 'utf8')).toContain('at a place marked ✕');
+  });
+
+  test('leaves an index of someone else alone, and still writes the bots', () => {
+    const input = scratch({
+      'a.agent': exampleText('returns-desk.agent'),
+      'b.druid.yaml': exampleText('car-hire.druid.yaml'),
+    });
+    const out = scratch({ 'index.html': 'mine' });
+    const { status, output } = botferry(['convert', input, '--to', 'model', '--no-verify', '--out', out]);
+    expect(status).toBe(1);
+    expect(output).toContain('so it was left alone');
+    expect(readFileSync(join(out, 'index.html'), 'utf8')).toBe('mine');
+    expect(existsSync(join(out, 'CarHire', 'botferry.json'))).toBe(true);
+  });
+
+  test.each(['--sandbox', '--direct'])('refuses %s beside --recorded', (flag) => {
+    expect(botferry(['run', example('flower-shop'), '--recorded', flag])).toMatchObject({
+      status: 2,
+      output: expect.stringContaining(`either --recorded or ${flag}`),
+    });
+  });
+
+  test("gives a converted folder the source's sandbox values", () => {
+    const source = example('table-booking.iostack.yaml');
+    const { bot } = botferry([
+      'convert',
+      source,
+      '--to',
+      'knovvu',
+      '--no-verify',
+      '--out',
+      scratch(),
+      '--json',
+    ]);
+    const scenario = join(
+      scratch({ 'a.scenario.yaml': 'conversations:\n  - name: a\n    turns:\n      - user: hello\n' }),
+      'a.scenario.yaml',
+    );
+    const played = botferry(['run', bot.out, '--scenario', scenario, '--sandbox', '--json']);
+    expect(Object.values(played.bot.conversations[0].turns[0].variables)).toContain('Test Guest');
+  });
 });

@@ -21,14 +21,10 @@ const FLAGS = [
 
 export function loadProgram(): { script: Script; program: typeof import('./botferry.ts') } {
   setFlagsFromString(FLAGS.join(' '));
-  // The bundler writes ASCII, which this decodes fastest.
-  const script = new Script(
-    `(function (module, require, __dirname) {${readFileSync(PROGRAM, 'latin1')}\n})`,
-    {
-      filename: PROGRAM,
-      cachedData: existsSync(BYTECODE) ? readFileSync(BYTECODE) : undefined,
-    },
-  );
+  const script = new Script(`(function (module, require, __dirname) {${readFileSync(PROGRAM, 'utf8')}\n})`, {
+    filename: PROGRAM,
+    cachedData: existsSync(BYTECODE) ? readFileSync(BYTECODE) : undefined,
+  });
   const module = { exports: {} as typeof import('./botferry.ts') };
   script.runInThisContext()(module, require, import.meta.dirname);
   return { script, program: module.exports };

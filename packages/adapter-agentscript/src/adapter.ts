@@ -1,11 +1,12 @@
 import { type Adapter, CONTRACT_VERSION, dropLogs, finding } from '@botferry/core/adapter';
 import { AGENT_TYPES } from './agent-kind.ts';
 import { withEndUser } from './apex/memory.ts';
+import { ASSUMPTIONS } from './assumptions.ts';
 import { checkAgent } from './check.ts';
 import { detectAgents } from './detect.ts';
 import { profile } from './profile.ts';
 import { readAgent } from './read/read-agent.ts';
-import { ASSUMPTIONS, PLATFORM } from './vocabulary.ts';
+import { PLATFORM } from './vocabulary.ts';
 import { settleControl } from './write/settle-control.ts';
 import { settleNames } from './write/settle-names.ts';
 import { writeProject } from './write/write-project.ts';

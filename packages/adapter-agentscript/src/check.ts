@@ -11,7 +11,7 @@ import {
 } from '@botferry/core/adapter';
 import { checkPublishing } from './check-publishing.ts';
 import { ownOf } from './own.ts';
-import { PYTHON_WORDS, REFUSED_BY_ORGS, STATEMENT_WORDS, TYPE_WORDS } from './vocabulary.ts';
+import { MAX_NAME, PYTHON_WORDS, REFUSED_BY_ORGS, STATEMENT_WORDS, TYPE_WORDS } from './vocabulary.ts';
 import { actionsWithLooseSteps } from './write/order-callbacks.ts';
 
 /** Faults that show in the model. Those that show only in the text, such as lost parentheses, are the reader's. */
@@ -33,7 +33,7 @@ const RESERVED = new Set([...STATEMENT_WORDS, ...TYPE_WORDS]);
 function faultOfName(name: string): string | undefined {
   if (name.startsWith('AgentScriptInternal_'))
     return 'starts as the names that the compiler keeps for itself';
-  if (name.length > 80) return 'has more than 80 characters';
+  if (name.length > MAX_NAME) return `has more than ${MAX_NAME} characters`;
   if (!/^[A-Za-z]\w*$/.test(name))
     return 'must start with a letter, and hold only ASCII letters, digits and `_`';
   return name.includes('__') || name.endsWith('_') ? 'has `__`, or ends in `_`' : undefined;

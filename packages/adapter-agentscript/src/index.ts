@@ -1,5 +1,5 @@
 export { agentscript, agentscript as default } from './adapter.ts';
-export * from './one-call.ts';
 export { readAgent } from './read/read-agent.ts';
+export * from './standalone.ts';
 export { parseScript } from './syntax/parse-script.ts';
 export type * from './syntax/tree.ts';

@@ -2,6 +2,7 @@ import { type NamingRule, type Profile, PYTHON_PRINT } from '@botferry/core/adap
 import { APEX_WORDS } from './apex/words.ts';
 import {
   LINKED_SOURCES,
+  MAX_NAME,
   PYTHON_WORDS,
   REFUSED_BY_ORGS,
   REFUSED_PARAMETERS,
@@ -12,7 +13,7 @@ import {
 /** A Salesforce developer name: no `__`, and no `_` at either end. The compiler owns one prefix. */
 function developerName(reserved: string[]): NamingRule {
   const pattern = '^(?!AgentScriptInternal)[A-Za-z](_?[A-Za-z0-9])*$';
-  return { pattern, maxLength: 80, reserved, caseless: true, style: 'snake' };
+  return { pattern, maxLength: MAX_NAME, reserved, caseless: true, style: 'snake' };
 }
 
 const NOT_FOR_SUBAGENTS = 'mutable linked with to available and or not is True False None'.split(' ');

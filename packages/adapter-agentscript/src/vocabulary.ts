@@ -2,17 +2,8 @@ import type { Role, Type, TypeKind } from '@botferry/core/adapter';
 
 export const PLATFORM = 'agentscript';
 
-export const ASSUMPTIONS = {
-  'python-printing':
-    'A value that is not text prints in a prompt as Python prints it (`True`, `None`), and a whole number without `.0`.',
-  'missing-key-fails': 'Reading a key that an object lacks, or an index past the end of a list, is an error.',
-  'same-user':
-    'A person who comes back has the same `MessagingEndUserId`, or for an employee agent the same user. A visitor who is not signed in may get a new one.',
-  'resumes-in-subagent':
-    'While `collect` lacks an answer, or if `reset_to_initial_node` is False, the next message goes to the same subagent.',
-} as const;
-
-export type Assumption = keyof typeof ASSUMPTIONS;
+/** The most characters in any name. */
+export const MAX_NAME = 80;
 
 /** The objects that a linked variable may read. */
 export const LINKED_SOURCES = ['MessagingSession', 'MessagingEndUser', 'VoiceCall'];

@@ -11,8 +11,8 @@ import {
 } from '@botferry/core/adapter';
 import { baseName, isTestScript } from './read/detect.ts';
 import { read } from './read/read.ts';
-import { upgradeRequests } from './read/upgrade-requests.ts';
-import { hasSameAuthorship } from './same-authorship.ts';
+import { stillMatchesFiles } from './upgrade/matches-files.ts';
+import { upgradeRequests } from './upgrade/requests.ts';
 
 // The model has no place for cards, recognisers and the designer's own data.
 // So the project's files ride along, and come back for as long as the model still says what they say.
@@ -28,7 +28,7 @@ export function readKeepingFiles(files: SourceFile[]): ReadResult {
 export function upgrade(bot: Bot): Bot {
   const again = read(keptFiles(bot)).bot;
   const upgraded = upgradeRequests(bot, () => again);
-  return again && hasSameAuthorship(upgraded, again)
+  return again && stillMatchesFiles(upgraded, again)
     ? { ...again, own: { ...bot.own, upgraded: true } }
     : upgraded;
 }

@@ -8,7 +8,7 @@ import {
   type ReadResult,
   type SourceFile,
 } from '@botferry/core/adapter';
-import { ASSUMPTIONS } from './assumptions.ts';
+import { ASSUMPTIONS, WRITING_ASSUMPTIONS } from './assumptions.ts';
 import { FORMULA_NATIVES } from './powerfx/natives/index.ts';
 import { FORMULA_ASSUMPTIONS } from './powerfx/read/read.ts';
 import { profile } from './profile.ts';
@@ -16,7 +16,6 @@ import { ATTACHMENTS, detect, detectFile, EXTENSIONS, rootFolder } from './read/
 import { NAME, read } from './read/read.ts';
 import { withoutCredentials, withoutOverridden } from './read/settings.ts';
 import { SYSTEM_NATIVES } from './read/system.ts';
-import { WRITING_ASSUMPTIONS } from './write/assumptions.ts';
 import { passes } from './write/passes.ts';
 import { write } from './write/write.ts';
 

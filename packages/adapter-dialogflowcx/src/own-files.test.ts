@@ -1,4 +1,4 @@
-import { type Bot, convertBot, createModelAdapter, tryConversion } from '@botferry/core/adapter';
+import { type Bot, convertBot, createModelAdapter, readBot, tryConversion } from '@botferry/core/adapter';
 import { expect, test } from 'vitest';
 import { dialogflowcx } from './index.ts';
 import { agentFiles, presets, says } from './testing/agents.ts';
@@ -89,3 +89,14 @@ test('an edited model is written afresh', async () => {
   expect(written).toContain('Good day.');
   expect(written).not.toContain('Hello.');
 });
+
+test.each(['id', 'at', 'own'])(
+  'an edit of a constant under the key %s is no longer the kept files',
+  (key) => {
+    const route = { condition: 'true', triggerFulfillment: presets({ order: { [key]: 4711 } }) };
+    const bot = readBot(dialogflowcx, agentFiles({ Main: { transitionRoutes: [route] } })).bot as Bot;
+    const edited = JSON.parse(JSON.stringify(bot).replace(`{"${key}":4711}`, `{"${key}":4712}`));
+    expect(edited).not.toEqual(bot);
+    expect([bot, edited].map((one) => dialogflowcx.keeps?.(one))).toEqual([true, false]);
+  },
+);

@@ -16,7 +16,7 @@ import {
 } from '@botferry/core/adapter';
 import { PACKAGE } from './conventions.ts';
 import { read } from './read/read.ts';
-import { keptInstructions } from './write/instructions.ts';
+import { keptRestoreGuide } from './write/restore-guide.ts';
 
 const HOLDS_CREDENTIALS = /(^|\/)(agent|webhooks\/[^/]+|tools\/[^/]+\/[^/]+)\.json$/;
 const CREDENTIAL = /^(password|clientSecret|apiKey|token|accessToken)$/;
@@ -68,5 +68,5 @@ export const isUnedited = (bot: Bot): boolean => matchesKeptFiles(bot, read);
 
 export function ownFiles(bot: Bot): OutputFile[] {
   const files = keptFilesBelow(bot, bot.at?.file.replace(/[^/]*$/, '') ?? '');
-  return [...files.map(({ path, text }) => ({ path: PACKAGE + path, text })), keptInstructions()];
+  return [...files.map(({ path, text }) => ({ path: PACKAGE + path, text })), keptRestoreGuide()];
 }

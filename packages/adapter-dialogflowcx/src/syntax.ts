@@ -1,6 +1,6 @@
 /** Conditions, references and calls of system functions, as Google's pages describe them. */
 
-export const ROOTS = ['session.params', 'intent.params', 'page.params', 'flow', 'request'] as const;
+const ROOTS = ['session.params', 'intent.params', 'page.params', 'flow', 'request'] as const;
 
 export interface Reference {
   kind: 'reference';

@@ -1,6 +1,6 @@
 import { type Adapter, CONTRACT_VERSION, DOCUMENT_EXTENSIONS, detectDocuments } from '@botferry/core/adapter';
 import { scriptEngines } from '@botferry/javascript';
-import { assumptions } from './assumptions.ts';
+import { ASSUMPTIONS } from './assumptions.ts';
 import { checkDruid } from './check.ts';
 import { adaptScenario } from './entity-values.ts';
 import { profile } from './profile.ts';
@@ -17,7 +17,7 @@ export const druid: Adapter = {
   contract: CONTRACT_VERSION,
   extensions: DOCUMENT_EXTENSIONS,
   profile,
-  assumptions,
+  assumptions: ASSUMPTIONS,
   detect: (files) => [
     ...detectDocuments(files, PLATFORM),
     ...files

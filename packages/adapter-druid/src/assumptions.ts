@@ -1,5 +1,5 @@
 /** What Druid's documentation leaves open, and how this adapter settles it. */
-export const assumptions = {
+export const ASSUMPTIONS = {
   'unset-is-null': 'A local or a field that was never set reads as null, and storing undefined stores null.',
   'empty-slot-reads-null':
     'A field of an entity slot that holds nothing reads as null; any deeper path through null is an error.',
@@ -47,7 +47,7 @@ export const assumptions = {
     'An Agent step’s branches can link to any step, and entering it again keeps the dialogue so far.',
 } as const;
 
-export type Assumption = keyof typeof assumptions;
+export type Assumption = keyof typeof ASSUMPTIONS;
 
 /** The `assumes` of a node, with the names checked by the compiler. */
 export function assuming(...names: Assumption[]): { assumes: string[] } {

@@ -14,4 +14,4 @@ export {
   type SessionStart,
   startSession,
   withDefaults,
-} from './session.ts';
+} from './standalone.ts';

@@ -11,4 +11,4 @@ export {
   restartMain,
   runCode,
   runOperation,
-} from './run-node.ts';
+} from './standalone.ts';

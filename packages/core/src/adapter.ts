@@ -78,7 +78,10 @@ export interface Adapter {
   check?(bot: Bot): Finding[];
   /** Loads what the bot's scripts and native calls need. */
   engines?(bot: Bot): Engines | Promise<Engines>;
-  /** Turns the platform's own forms of values in a scenario into plain ones. */
+  /**
+   * Turns the platform's own forms of values in a scenario into plain ones. For a converted folder, the bot has only
+   * its variables' names, types, entities and sandbox values, and its actions' names and targets.
+   */
   adaptScenario?(scenario: Scenario, bot: Bot): Scenario;
   /** The variables that a piece of text refers to, for sizing an export whose layout is unknown. */
   findReferences?(text: string): { name: string; start: number; end: number }[];

@@ -48,7 +48,3 @@ export const isPlace = (node: Expression): boolean => /^(variable|local)$/.test(
 export function isUnset(node: Expression | undefined): boolean {
   return !node || (node.kind === 'literal' && node.value === undefined);
 }
-
-export function textOf(node: Expression | undefined): string | undefined {
-  return node?.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined;
-}

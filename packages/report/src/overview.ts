@@ -45,7 +45,7 @@ ${
   verification
     ? card(
         verification.unreported,
-        'unreported differences',
+        verification.unreported === 1 ? 'unreported difference' : 'unreported differences',
         verification.unreported > 0 ? 'manual' : isThorough(verification) ? 'exact' : 'approximate',
       )
     : card('Not verified', 'Behaviour was not compared.', 'approximate')

@@ -47,8 +47,8 @@ async function play(
     );
     return runScenario(program, adapter.adaptScenario?.(scenario, bot) ?? scenario);
   }
-  const { source, correspondence } = converted.manifest;
-  // The source's adapter only tidies the scenario's values, so the replay can do without one from outside.
+  const { source, declared, correspondence } = converted.manifest;
+  // Without an adapter from outside, the scenario's values are taken as they are.
   const origin = await registry.get(source.platform).catch(() => undefined);
   const replay = createReplay({
     bot,
@@ -56,7 +56,7 @@ async function play(
     profile: adapter.profile,
     engines: await adapter.engines?.(bot),
   });
-  return judgeScenario(origin?.adaptScenario?.(scenario, bot) ?? scenario, replay);
+  return judgeScenario(origin?.adaptScenario?.(scenario, { ...bot, ...declared }) ?? scenario, replay);
 }
 
 /** A result that has its zone written into it cannot follow a scenario into another. */

@@ -14,7 +14,7 @@ import type { Service } from '../protocol.ts';
 import { openWorkspace } from './workspace.ts';
 
 /** Browsers have a hash of their own only on HTTPS. */
-const hashText = (text: string): string => bytesToHex(sha256(strToU8(text)));
+const hexDigest = (text: string): string => bytesToHex(sha256(strToU8(text)));
 
 function zipOf(name: string, files: SourceFile[]): File {
   const bytes = zipSync(Object.fromEntries(files.map(({ path, text }) => [path, strToU8(text)])));
@@ -27,7 +27,7 @@ export const pack: Service['pack'] = async (workspace) => {
   const files = filesOf(migration);
   const manifest = {
     path: MANIFEST_FILE,
-    text: printManifest(await manifestOf(migration, chosen.path, files, hashText)),
+    text: printManifest(await manifestOf(migration, chosen.path, files, hexDigest)),
   };
   const name = fileNameFor(migration.source.bot.name);
   return zipOf(

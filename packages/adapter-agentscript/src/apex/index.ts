@@ -6,6 +6,7 @@ import {
   relinked,
   type WriterContext,
 } from '@botferry/core/adapter';
+import { MAX_NAME } from '../vocabulary.ts';
 import { agentApiPayload, isExternal } from './agent-api.ts';
 import { credentialFiles } from './callouts/credential-files.ts';
 import { PRINCIPAL, planCredentials } from './callouts/credentials.ts';
@@ -72,7 +73,7 @@ export function writeApex(
   const isTest = ({ lines }: ApexClass): boolean => lines.includes('@IsTest');
   const permissions =
     classes.length > 0 || flow || type === 'employee'
-      ? `${agent.slice(0, 72).replace(/_$/, '')}_Actions`
+      ? `${agent.slice(0, MAX_NAME - '_Actions'.length).replace(/_$/, '')}_Actions`
       : undefined;
   if (permissions) {
     const text = permissionSet(permissions, {

@@ -75,17 +75,12 @@ export function printOrder(method: Method, operator: Order['operator'], left: Co
 
 const NULL = plain('null', NONE);
 
-export function printAbsence(method: Method, code: Code, operator: Equality['operator']): Code {
+function printAbsence(method: Method, code: Code, operator: Equality['operator']): Code {
   return infix(unmarked(method, code.raw ?? code), operator, NULL, 'Boolean');
 }
 
 /** Whether it is the one kind of absence, where it can be the other too. */
-export function printAbsenceOf(
-  method: Method,
-  code: Code,
-  kind: number,
-  operator: Equality['operator'],
-): Code {
+function printAbsenceOf(method: Method, code: Code, kind: number, operator: Equality['operator']): Code {
   method.project.found.tellsUnset = true;
   if (kind === Kind.null) return infix(code.raw ?? code, operator, NULL, 'Boolean');
   if (!mayBeMarked(method, code)) return plain(String(operator === '!='), 'Boolean');

@@ -11,11 +11,12 @@ import {
   truthy,
   type Variable,
 } from '@botferry/core/adapter';
+import type { Assumption } from '../assumptions.ts';
 import { setOwn } from '../own.ts';
 import { lostParentheses } from '../syntax/lost-parentheses.ts';
 import { printTerm } from '../syntax/print-term.ts';
 import { type ComparisonOperator, isComparison, type Term, type TermOf, type Text } from '../syntax/tree.ts';
-import { type Assumption, ENGINE_SYNTAX } from '../vocabulary.ts';
+import { ENGINE_SYNTAX } from '../vocabulary.ts';
 import { constantOf } from './constant-of.ts';
 import { markMentions, miscompiled, positionOf, readAsMeant, report, type Scope } from './reading.ts';
 import {

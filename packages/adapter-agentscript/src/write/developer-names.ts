@@ -1,3 +1,5 @@
+import { MAX_NAME } from '../vocabulary.ts';
+
 export function wordsOf(name: string): string[] {
   const words =
     name
@@ -9,7 +11,7 @@ export function wordsOf(name: string): string[] {
 
 /** The agent's name in Salesforce, which its folder and files have too. */
 export function developerNameOf(name: string): string {
-  if (name.length <= 80 && /^[A-Za-z](_?[A-Za-z0-9])*$/.test(name)) return name;
+  if (name.length <= MAX_NAME && /^[A-Za-z](_?[A-Za-z0-9])*$/.test(name)) return name;
   const joined = wordsOf(name).join('');
-  return (/^[A-Za-z]/.test(joined) ? joined : `Agent${joined}`).slice(0, 80);
+  return (/^[A-Za-z]/.test(joined) ? joined : `Agent${joined}`).slice(0, MAX_NAME);
 }

@@ -1,6 +1,6 @@
 import { nextRandom } from '@botferry/core/adapter';
 import { expect, it } from 'vitest';
-import { evaluateExpression, parseExpression, printExpression } from '../one-call.ts';
+import { evaluateExpression, parseExpression, printExpression } from '../standalone.ts';
 
 const expand = (text: string) => text.replace(/\b[a-d]\b/g, '@variables.$&');
 const reworded = (text: string) => printExpression(parseExpression(text).expression);

@@ -5,7 +5,7 @@ import { quote } from '../syntax/print-term.ts';
 import { ownData } from './printing.ts';
 
 /** Stands for the agent's user until the configuration names one. */
-export const NO_USER = 'AGENT_USER_NAME';
+const NO_USER = 'AGENT_USER_NAME';
 
 /** The configuration decides, then the script's own settings. A bot from elsewhere talks to customers, as a service agent does. */
 export function kindToWrite(bot: Bot, context: WriterContext): Required<AgentKind> {

@@ -16,7 +16,7 @@ import {
 import { parseChoiceSet, titleOf, valueOfChoice } from '../engines/choices.ts';
 import { field, type JsonNode, kindOf, plain, textField } from '../syntax/json.ts';
 import { parseLgText } from '../syntax/lg-text.ts';
-import { choose, constant, equal, keep, native, text } from './forms.ts';
+import { choose, constant, equal, impliedSet, native, text } from './forms.ts';
 import { callHelper, formula } from './functions.ts';
 import { perLanguage } from './generators.ts';
 import { expressionProperty, within } from './properties.ts';
@@ -133,7 +133,7 @@ export function readChoices(input: JsonNode, block: Block): Choices {
   const isListed = style === 'auto' || style === 'inline' || style === 'list';
   const recognizerOptions = field(input, 'recognizerOptions');
   const choices: Choices = {
-    prepare: isFixed ? [] : [keep(held, source, input.at)],
+    prepare: isFixed ? [] : [impliedSet(held, source, input.at)],
     all: held,
     values: isFixed
       ? inEach((choices) => choices.map(valueOfChoice))
@@ -183,8 +183,8 @@ function asOffered(choices: Choices, { at }: JsonNode, block: Block): Choices {
   return {
     ...choices,
     prepare: [
-      keep(values, choices.values, at),
-      ...(choices.isListed ? [keep(listing, perLanguage(block, choices.suffix), at)] : []),
+      impliedSet(values, choices.values, at),
+      ...(choices.isListed ? [impliedSet(listing, perLanguage(block, choices.suffix), at)] : []),
     ],
     all,
     values,

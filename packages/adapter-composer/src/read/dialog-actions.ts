@@ -13,7 +13,7 @@ import { manual, readActions } from './actions.ts';
 import { appendedFlag, endDialog, mayTakeFirstMessage, whenIdle } from './dialogs.ts';
 import { callFlow, cancelling, helperFlow, isHandledBelow } from './dispatch.ts';
 import { announce } from './errors.ts';
-import { equal, firstOf, isConstant, keep, when } from './forms.ts';
+import { equal, firstOf, impliedSet, isConstant, when } from './forms.ts';
 import { asOneRecord, clearDialog, dialogKeys, dialogVariable, turnVariable } from './memory.ts';
 import { resolve } from './project.ts';
 import { expressionProperty, flagProperty, placeField, valueProperty } from './properties.ts';
@@ -63,16 +63,16 @@ function passMessage(node: JsonNode, block: Block, to: Dialog): Statement[] {
     (mayTakeFirstMessage(to) && !to.isRoot) ||
     used.has('turn.activityprocessed') ||
     used.has('turn.interrupted');
-  return matters ? [keep(turnVariable(block.reading, 'activityProcessed'), processed, node.at)] : [];
+  return matters ? [impliedSet(turnVariable(block.reading, 'activityProcessed'), processed, node.at)] : [];
 }
 
 /** Clears the dialog's memory and stores the options, which may read what is cleared. */
 function refill(options: NamedValue[], block: Block, dialog: Dialog, node: JsonNode): Statement[] {
   const held = options.map((option) => ({ ...option, temporary: local(claim(block.taken, 'option')) }));
   return [
-    ...held.map(({ temporary, value }) => keep(temporary, value, node.at)),
+    ...held.map(({ temporary, value }) => impliedSet(temporary, value, node.at)),
     ...clearDialog(block.reading, dialog, node.at),
-    ...held.map(({ name, temporary }) => keep({ kind: 'variable', name }, temporary, node.at)),
+    ...held.map(({ name, temporary }) => impliedSet({ kind: 'variable', name }, temporary, node.at)),
   ];
 }
 
@@ -112,7 +112,9 @@ function enter(node: JsonNode, block: Block, to: Dialog, replaces: boolean): Sta
     const result = dialog.resultIsUsed ? local('result') : undefined;
     return [
       ...before,
-      ...activeArguments(reading, dialog).map(({ name }) => keep({ kind: 'variable', name }, literal(), at)),
+      ...activeArguments(reading, dialog).map(({ name }) =>
+        impliedSet({ kind: 'variable', name }, literal(), at),
+      ),
       { ...call, result, replaces: listens(dialog) || undefined },
       ...endDialog(reading, dialog, block.flow, result, { at, implied: true }),
     ];
@@ -121,7 +123,11 @@ function enter(node: JsonNode, block: Block, to: Dialog, replaces: boolean): Sta
   if (place?.kind === 'unsupported') return [{ kind: 'evaluate', value: place, at }];
   const last = reading.facts.used.has('turn.lastresult') ? turnVariable(reading, 'lastResult') : undefined;
   if (place || last) to.resultIsUsed = true;
-  return [...before, { ...call, result: place ?? last }, ...(place && last ? [keep(last, place, at)] : [])];
+  return [
+    ...before,
+    { ...call, result: place ?? last },
+    ...(place && last ? [impliedSet(last, place, at)] : []),
+  ];
 }
 
 function enterNode(node: JsonNode, block: Block, reference: JsonNode, replaces: boolean): Statement[] {
@@ -196,7 +202,7 @@ export const repeatDialog: ActionReader = (node, block) => {
     implied: true,
   };
   const [test = loop] = when(equal(repeated, literal(true)), when(allowed, [], [loop]), [], node.at);
-  const mark = keep(repeated, literal(true), node.at);
+  const mark = impliedSet(repeated, literal(true), node.at);
   reading.loopTests.set(dialog, [...(reading.loopTests.get(dialog) ?? []), { test, mark }]);
   return [test, mark, ...repeat];
 };

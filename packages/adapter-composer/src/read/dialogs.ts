@@ -17,7 +17,7 @@ import {
   withinOf,
 } from './dispatch.ts';
 import { describeError, failureTrigger, underErrorTriggers } from './errors.ts';
-import { all, equal, firstOf, isConstant, isPresent, keep, when } from './forms.ts';
+import { all, equal, firstOf, impliedSet, isConstant, isPresent, when } from './forms.ts';
 import { lookUp, QNA_MATCH, withoutFollowUps } from './knowledge.ts';
 import { alwaysEnds, clearDialog, dialogVariable, lastMessage, turnVariable } from './memory.ts';
 import { flagProperty, pathProperty } from './properties.ts';
@@ -84,7 +84,7 @@ function endNaturally(reading: Reading, dialog: Dialog, from: string): Statement
 export function whenIdle(reading: Reading, dialog: Dialog, from: string): Statement[] {
   const ends = endsWhenIdle(reading, dialog);
   const busy = reading.facts.used.has('haspendingactions')
-    ? [keep(flag(reading, dialog, '_busy'), literal())]
+    ? [impliedSet(flag(reading, dialog, '_busy'), literal())]
     : [];
   if (isConstant(ends, true)) return endNaturally(reading, dialog, from);
   if (dialog.isRoot)
@@ -119,7 +119,7 @@ function guarded(reading: Reading, dialog: Dialog, work: Statement[]): Statement
       readActions(listField(node, 'actions'), blockOf(reading, dialog, name)),
     );
     const pending = appendedFlag(reading, dialog, index);
-    return when(isPresent(pending), [keep(pending, literal()), callFlow(flow, dialog)]);
+    return when(isPresent(pending), [impliedSet(pending, literal()), callFlow(flow, dialog)]);
   });
   const body = [...work, ...appended];
   return underErrorTriggers(reading, dialog, body);
@@ -130,7 +130,7 @@ const takesMessage = (event: string): boolean => /^intent:|^activity:message$/.t
 function readHandler({ node, event }: Trigger, block: Block): Statement[] {
   const { reading, dialog } = block;
   const busy = reading.facts.used.has('haspendingactions')
-    ? [keep(flag(reading, dialog, '_busy'), literal(true))]
+    ? [impliedSet(flag(reading, dialog, '_busy'), literal(true))]
     : [];
   const actions = [...listField(node, 'actions'), ...(node.strays ?? [])];
   return [
@@ -138,7 +138,7 @@ function readHandler({ node, event }: Trigger, block: Block): Statement[] {
     ...faultyPatterns(reading, dialog, event),
     ...busy,
     ...(takesMessage(event) && tracksInterruptions(reading)
-      ? [keep(turnVariable(reading, 'interrupted'), literal(true))]
+      ? [impliedSet(turnVariable(reading, 'interrupted'), literal(true))]
       : []),
     ...(event === QNA_MATCH ? lookUp(reading, node.at) : []),
     ...readActions(event === QNA_MATCH ? withoutFollowUps(actions, reading) : actions, {
@@ -169,7 +169,7 @@ function readOwnFlow(reading: Reading, dialog: Dialog): Statement[] {
   let work = firstOf(begins, otherwise, dialog.node.at);
   if (dialog.isRoot && begins.length > 0 && !alwaysEnds(dialog)) {
     const started = flag(reading, dialog, '_started');
-    work = when(isPresent(started), offer(), [keep(started, literal(true)), ...work]);
+    work = when(isPresent(started), offer(), [impliedSet(started, literal(true)), ...work]);
   }
   const body = [...guarded(reading, dialog, work), ...whenIdle(reading, dialog, dialog.name)];
   return block.restart.used ? [{ ...implied(dialog), kind: 'step', name: 'start', body }] : body;

@@ -27,7 +27,7 @@ export const callFlow = (flow: string, { node }: Dialog | Trigger, result?: Expr
 export const runHandler: Run = (trigger) => [callFlow(trigger.flow, trigger)];
 
 /** A trigger's condition is tested in several places, but is one item. */
-export function firstMention(reading: Reading, trigger: Trigger): boolean {
+function firstMention(reading: Reading, trigger: Trigger): boolean {
   const key = `mentioned ${trigger.flow}`;
   const first = isAuthored(trigger) && !reading.made.has(key);
   reading.made.set(key, true);
@@ -57,7 +57,7 @@ export function isIntent(reading: Reading, name: string): Expression {
   return name === 'None' ? any(equal(intent, literal(null)), test) : test;
 }
 
-export const intentOf = (event: string): string | undefined => /^intent:(.*)/.exec(event)?.[1];
+const intentOf = (event: string): string | undefined => /^intent:(.*)/.exec(event)?.[1];
 
 /** The cases for an intent that an event brings, which a dialog needs no recogniser for. */
 export function intentCases(reading: Reading, dialog: Dialog): Case[] {

@@ -1,7 +1,7 @@
 import { builtIn, type Expression, listOf, literal, local, type Statement } from '@botferry/core/adapter';
 import { field, textField } from '../syntax/json.ts';
 import { manual } from './actions.ts';
-import { below, equal, isPresent, keep, orElse, when } from './forms.ts';
+import { below, equal, impliedSet, isPresent, orElse, when } from './forms.ts';
 import { formula } from './functions.ts';
 import { onPlace, placeField, valueProperty } from './properties.ts';
 import { type ActionReader, claim } from './reading.ts';
@@ -18,7 +18,7 @@ export const editArray: ActionReader = (node, block) => {
   const place = placeField(node, 'resultProperty', block);
   const result = (value: Expression): Statement[] =>
     place ? [onPlace({ kind: 'set', target: place, value, at, implied: true })] : [];
-  const create = when(equal(target, literal(null)), [keep(target, listOf([]), at)], [], at);
+  const create = when(equal(target, literal(null)), [impliedSet(target, listOf([]), at)], [], at);
   const value = valueProperty(field(node, 'value'), block, false);
   const isCertain =
     ['template', 'list', 'record', 'arithmetic'].includes(value.kind) ||
@@ -51,7 +51,7 @@ export const editArray: ActionReader = (node, block) => {
     case 'remove': {
       const index = local(claim(block.taken, 'index'));
       const found = below(literal(-1), index);
-      const search = keep(
+      const search = impliedSet(
         index,
         of('core.indexOf(foreach(items, element, core.toJson(element)), core.toJson(value))'),
         at,

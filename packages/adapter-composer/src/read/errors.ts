@@ -1,7 +1,7 @@
 import { type Expression, literal, member, recordOf, type Statement } from '@botferry/core/adapter';
 import { field, kindOf, listField, textField } from '../syntax/json.ts';
 import { casesFor } from './dispatch.ts';
-import { firstOf, keep } from './forms.ts';
+import { firstOf, impliedSet } from './forms.ts';
 import { turnVariable } from './memory.ts';
 import type { Dialog, Reading, Trigger } from './reading.ts';
 
@@ -11,7 +11,9 @@ const errorMessage = (): Expression => member({ kind: 'given', name: 'error' }, 
 export function announce(reading: Reading, name: Expression, value: Expression): Statement[] {
   const { used } = reading.facts;
   return Object.entries({ name, value }).flatMap(([key, held]) =>
-    used.has(`turn.dialogevent.${key}`) ? [keep(turnVariable(reading, `dialogEvent.${key}`), held)] : [],
+    used.has(`turn.dialogevent.${key}`)
+      ? [impliedSet(turnVariable(reading, `dialogEvent.${key}`), held)]
+      : [],
   );
 }
 

@@ -3,7 +3,7 @@ import { field, type JsonNode, textField } from '../syntax/json.ts';
 import { manual } from './actions.ts';
 import { callFlow, helperFlow, intentCases, interrupt, isHandledBelow, offerMessage } from './dispatch.ts';
 import { announce } from './errors.ts';
-import { equal, firstOf, keep, when } from './forms.ts';
+import { equal, firstOf, impliedSet, when } from './forms.ts';
 import { formula } from './functions.ts';
 import { flagProperty, placeField, valueProperty } from './properties.ts';
 import { type ActionReader, type Block, claim } from './reading.ts';
@@ -30,10 +30,10 @@ function emitOwnEvent(
   const intent = recognized(reading, 'intent');
   const part = (source: string): Expression => formula(source, { result, intent }, block);
   return [
-    keep(result, value()),
-    keep(intent, part('first(core.keys(result.intents ?? {}))')),
-    keep(recognized(reading, 'score'), part("result.intents[intent ?? ''].score")),
-    keep(recognized(reading, 'entities'), part('result.entities')),
+    impliedSet(result, value()),
+    impliedSet(intent, part('first(core.keys(result.intents ?? {}))')),
+    impliedSet(recognized(reading, 'score'), part("result.intents[intent ?? ''].score")),
+    impliedSet(recognized(reading, 'entities'), part('result.entities')),
     callFlow(
       helperFlow(reading, dialog, 'intent', () => firstOf(intentCases(reading, dialog), [])),
       dialog,
@@ -51,7 +51,7 @@ export const emitEvent: ActionReader = (node, block) => {
   const handled = isRead ? placeField(node, 'handledProperty', block, path) : undefined;
   const note = (outcome: boolean): Statement[] =>
     handled?.kind === 'variable' || handled?.kind === 'member'
-      ? [keep(handled, literal(outcome), node.at)]
+      ? [impliedSet(handled, literal(outcome), node.at)]
       : [];
   const offerEvent = (event: string, bubbling: boolean): Statement[] => {
     reading.facts.used.add(`emit ${event}`);

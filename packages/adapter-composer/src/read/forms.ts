@@ -140,7 +140,7 @@ export function branchesOf(
 }
 
 /** An assignment that the author did not write. */
-export function keep(target: Expression, value: Expression, at?: Position): Statement {
+export function impliedSet(target: Expression, value: Expression, at?: Position): Statement {
   return { kind: 'set', target, value, at, implied: true };
 }
 

@@ -13,7 +13,7 @@ import {
 import { parseExpression } from '../syntax/expression.ts';
 import { defineDotnetHelpers, defineDotnetLibrary, onDotnet } from './dotnet.ts';
 import { readExpression } from './expressions.ts';
-import { branchesOf, isConstant, keep, sizeOf } from './forms.ts';
+import { branchesOf, impliedSet, isConstant, sizeOf } from './forms.ts';
 import { type Definition, defineHelpers, defineLibrary } from './library.ts';
 import { claim, type Reading, remember, type Scope } from './reading.ts';
 import { guardsOf, markNumber, markSafe } from './swallow.ts';
@@ -165,7 +165,7 @@ export function withProperty(args: Expression[], { reading }: Scope): Expression
     const target = member(local('record'), local('key'), 'open');
     const routine = { wish, parameters, name: claim(reading.names, wish) };
     addFunction(reading, routine, [
-      args.length === 3 ? keep(target, local('value')) : { kind: 'clear', target, implied: true },
+      args.length === 3 ? impliedSet(target, local('value')) : { kind: 'clear', target, implied: true },
       { kind: 'return', value: local('record'), implied: true },
     ]);
     return routine.name;

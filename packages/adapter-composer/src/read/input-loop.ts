@@ -10,8 +10,8 @@ import {
   choose,
   equal,
   firstOf,
+  impliedSet,
   isConstant,
-  keep,
   orElse,
   when,
 } from './forms.ts';
@@ -48,10 +48,10 @@ function interruption(
   const marked = (): Expression => filled(orElse(turnVariable(reading, 'interrupted'), literal(true)));
   return {
     offer: [
-      keep(interrupted, literal(false), at),
+      impliedSet(interrupted, literal(false), at),
       ...recognize(reading, dialog),
-      ...when(allowed, interrupt(dialog, [keep(interrupted, literal(true), at)]), [], at),
-      ...(tracksInterruptions(reading) ? [keep(interrupted, all(interrupted, marked()))] : []),
+      ...when(allowed, interrupt(dialog, [impliedSet(interrupted, literal(true), at)]), [], at),
+      ...(tracksInterruptions(reading) ? [impliedSet(interrupted, all(interrupted, marked()))] : []),
     ],
     usedUp: any(
       interrupted,
@@ -67,8 +67,11 @@ function askOnce(input: Input, id: string, question: Expression, answer: Express
   const { node, kind, choices } = input;
   const { at } = node;
   const ask = { kind: 'ask', id, question, replies: input.replies, ...understanding(input), at } as const;
-  if (kind === 'AttachmentInput') return [ask, keep(answer, attachedFiles(input), at)];
-  const once = expectsOf(input) !== 'text' && { attempts: 1, exhausted: [keep(answer, literal(null), at)] };
+  if (kind === 'AttachmentInput') return [ask, impliedSet(answer, attachedFiles(input), at)];
+  const once = expectsOf(input) !== 'text' && {
+    attempts: 1,
+    exhausted: [impliedSet(answer, literal(null), at)],
+  };
   return [{ ...ask, target: answer, ...once, assumes: choices && ['text-channel'] }];
 }
 
@@ -101,13 +104,13 @@ export function asLoop(
   const [needsBefore, needsMissed] = [reads(allowed, before), reads(question, missed)];
   const needsWords = needsBefore || reads(question, words);
   const { offer, usedUp } = interruption(input, allowed, interrupted);
-  const shown = showsCount(block) ? [keep(turnCount(reading, dialog), asked, at)] : [];
+  const shown = showsCount(block) ? [impliedSet(turnCount(reading, dialog), asked, at)] : [];
   const counts = limit !== undefined || shown.length > 0;
   const only = (needed: boolean, make: () => Statement): Statement[] => (needed ? [make()] : []);
   const stop: Statement = { kind: 'break', at };
   const accept = {
     test: all(isAnswer(input, answer), valid),
-    then: [...(target ? [keep(target, stored, at)] : []), ...useUpMessage(input), stop],
+    then: [...(target ? [impliedSet(target, stored, at)] : []), ...useUpMessage(input), stop],
     authored: isConstant(valid, true) ? undefined : field(node, 'validations')?.at,
   };
   const giveUp = limit
@@ -117,32 +120,32 @@ export function asLoop(
   const hasText = (): Expression =>
     reading.takesCards && kind !== 'AttachmentInput' ? filled(lastMessage(reading)) : literal(true);
   const body: Statement[] = [
-    ...when(filled(fromMemory), [keep(answer, answerIn(input, fromMemory, answer), at)], [], at),
+    ...when(filled(fromMemory), [impliedSet(answer, answerIn(input, fromMemory, answer), at)], [], at),
     ...clearProperty(input),
     ...shown,
     ...firstOf([accept, ...giveUp], [], at),
     ...(counts
-      ? when(negate(interrupted), [keep(asked, calculate(asked, '+', literal(1)), at)], [], at)
+      ? when(negate(interrupted), [impliedSet(asked, calculate(asked, '+', literal(1)), at)], [], at)
       : []),
     ...shown,
-    ...only(needsBefore, () => keep(before, choose(isAnswer(input, answer), stored, words), at)),
+    ...only(needsBefore, () => impliedSet(before, choose(isAnswer(input, answer), stored, words), at)),
     ...askOnce(input, id, question, answer),
     ...offer,
-    ...when(usedUp, [keep(answer, literal(null), at)], [], at),
-    ...only(needsMissed, () => keep(missed, all(negate(usedUp), hasText()), at)),
-    ...only(!holdsAnswer, () => keep(known, remembered(), at)),
+    ...when(usedUp, [impliedSet(answer, literal(null), at)], [], at),
+    ...only(needsMissed, () => impliedSet(missed, all(negate(usedUp), hasText()), at)),
+    ...only(!holdsAnswer, () => impliedSet(known, remembered(), at)),
     ...only(needsWords, () =>
-      keep(words, firstFilled(fromMemory, choose(usedUp, literal(), lastMessage(reading))), at),
+      impliedSet(words, firstFilled(fromMemory, choose(usedUp, literal(), lastMessage(reading))), at),
     ),
   ];
   return [
     ...(holdsAnswer
       ? when(always, clearProperty(input), [], at)
-      : [keep(known, choose(always, literal(), remembered()), at)]),
-    keep(answer, literal(null), at),
-    ...only(needsMissed, () => keep(missed, literal(false), at)),
-    ...only(needsWords, () => keep(words, fromMemory, at)),
-    ...(counts ? [keep(asked, literal(0), at), keep(interrupted, literal(false), at)] : []),
+      : [impliedSet(known, choose(always, literal(), remembered()), at)]),
+    impliedSet(answer, literal(null), at),
+    ...only(needsMissed, () => impliedSet(missed, literal(false), at)),
+    ...only(needsWords, () => impliedSet(words, fromMemory, at)),
+    ...(counts ? [impliedSet(asked, literal(0), at), impliedSet(interrupted, literal(false), at)] : []),
     { kind: 'while', condition: { when: literal(true), at, implied: true }, body, at },
   ];
 }

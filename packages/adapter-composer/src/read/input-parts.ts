@@ -12,7 +12,7 @@ import { field, type JsonNode, listField } from '../syntax/json.ts';
 import { type Choices, withChoices } from './choices.ts';
 import { tracksInterruptions } from './dispatch.ts';
 import { readTest } from './expressions.ts';
-import { all, choose, isConstant, keep, orElse } from './forms.ts';
+import { all, choose, impliedSet, isConstant, orElse } from './forms.ts';
 import { perLanguage } from './generators.ts';
 import { turnVariable } from './memory.ts';
 import { checkValidation } from './mistakes.ts';
@@ -51,7 +51,7 @@ export const tracksMessage = ({ reading }: Block): boolean =>
 export const showsCount = ({ reading, dialog }: Block): boolean =>
   reading.facts.used.has(`turn count ${dialog.name}`);
 export const useUpMessage = ({ block }: Input): Statement[] =>
-  tracksMessage(block) ? [keep(turnVariable(block.reading, 'activityProcessed'), literal(true))] : [];
+  tracksMessage(block) ? [impliedSet(turnVariable(block.reading, 'activityProcessed'), literal(true))] : [];
 
 function nameOf(place: Expression): string {
   const root = rootOf(place);

@@ -13,7 +13,7 @@ import { ANSWER, answerIn, attachedFiles, storedValue, understanding } from './a
 import { readChoices } from './choices.ts';
 import { canBeInterrupted, takesMessages } from './dispatch.ts';
 import { entityType } from './entities.ts';
-import { all, choose, isConstant, isType, keep, when } from './forms.ts';
+import { all, choose, impliedSet, isConstant, isType, when } from './forms.ts';
 import { asLoop, reads } from './input-loop.ts';
 import {
   askId,
@@ -147,14 +147,14 @@ function asAsk(input: Input, id: string, { always, allowed, attempts }: Settings
     unless: isCleared || isConstant(always, false) ? undefined : always,
     clears: held && true,
   };
-  return [...(words && held ? [keep(words, held, at)] : []), ...(isCleared ? clearing : []), ask];
+  return [...(words && held ? [impliedSet(words, held, at)] : []), ...(isCleared ? clearing : []), ask];
 }
 
 function withoutPrompt(input: Input, always: Expression): Statement[] {
   const { node, target } = input;
   const message = literal('Call to onRenderPrompt() returned a null activity for state missing.');
   const known = choose(always, literal(), firstFilled(target, offered(input)));
-  const store = target ? [keep(target, storedValue(input, answerIn(input, known), [known]))] : [];
+  const store = target ? [impliedSet(target, storedValue(input, answerIn(input, known), [known]))] : [];
   return when(filled(known), store, [{ kind: 'fail', message, at: node.at }], node.at);
 }
 
@@ -213,7 +213,7 @@ export const readInput: ActionReader = (node, block) => {
     : [...asAsk(input, id, settings), ...useUpMessage(input)];
   const last =
     target && reading.facts.used.has('turn.lastresult')
-      ? [keep(turnVariable(reading, 'lastResult'), target)]
+      ? [impliedSet(turnVariable(reading, 'lastResult'), target)]
       : [];
   return [...(choices?.prepare ?? []), ...body, ...last];
 };

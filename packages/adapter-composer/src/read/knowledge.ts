@@ -10,7 +10,7 @@ import {
 } from '@botferry/core/adapter';
 import { type JsonNode, kindOf, listField, textField } from '../syntax/json.ts';
 import { actionNames } from './external.ts';
-import { keep } from './forms.ts';
+import { impliedSet } from './forms.ts';
 import { lastMessage, turnVariable } from './memory.ts';
 import { claim, leaveBehind, type Reading, remember } from './reading.ts';
 
@@ -44,7 +44,13 @@ export function lookUp(reading: Reading, at: Position): Statement[] {
   const found = member({ kind: 'given', name: 'result' }, 'answer', 'optional');
   const inputs = [{ name: 'question', value: lastMessage(reading) }];
   return [
-    { kind: 'call', action: action.name, inputs, then: [keep(knowledgeAnswer(reading), found, at)], at },
+    {
+      kind: 'call',
+      action: action.name,
+      inputs,
+      then: [impliedSet(knowledgeAnswer(reading), found, at)],
+      at,
+    },
   ];
 }
 

@@ -10,7 +10,7 @@ import {
 } from '@botferry/core/adapter';
 import { field, type JsonNode, kindOf, listField, plain, textField } from '../syntax/json.ts';
 import { manual, readActions } from './actions.ts';
-import { below, calculate, keep, orElse } from './forms.ts';
+import { below, calculate, impliedSet, orElse } from './forms.ts';
 import { callHelper } from './functions.ts';
 import { expressionProperty, onPlace, pathProperty, placeField } from './properties.ts';
 import { type ActionReader, type Block, claim } from './reading.ts';
@@ -83,13 +83,13 @@ export const forEach: ActionReader = (node, block) => {
   // Composer reads the property afresh for each round, and walks records too.
   const entries = callHelper('entriesOf', [items], block);
   const round = [
-    keep(item, member(entries, position, 'optional'), at),
-    keep(position, calculate(position, '+', literal(1)), at),
+    impliedSet(item, member(entries, position, 'optional'), at),
+    impliedSet(position, calculate(position, '+', literal(1)), at),
     ...storeElement(member(item, 'value', 'optional'), member(item, 'index', 'optional')),
     ...store(index, member(item, 'index', 'optional'), node),
   ];
   return [
-    keep(position, literal(0), at),
+    impliedSet(position, literal(0), at),
     {
       kind: 'while',
       condition: { when: below(position, builtIn('size', entries)), at },

@@ -11,7 +11,7 @@ import {
 } from '@botferry/core/adapter';
 import { field, type JsonNode, kindOf, listField, textField } from '../syntax/json.ts';
 import { entityVariable, hasPlainEntities, suppliedEntity } from './entities.ts';
-import { choose, equal, firstOf, isPresent, keep, native, orElse, when } from './forms.ts';
+import { choose, equal, firstOf, impliedSet, isPresent, native, orElse, when } from './forms.ts';
 import { lastMessage, roleVariable, turnVariable } from './memory.ts';
 import { type Pattern, readPattern, spelt } from './patterns.ts';
 import { type Dialog, leaveBehind, type Reading, remember, report, slipOf, unsupported } from './reading.ts';
@@ -151,7 +151,9 @@ export function recognize(reading: Reading, dialog: Dialog): Statement[] {
     (part) =>
       reading.facts.used.has(`recognized ${part}`) && !(part === 'entities' && hasPlainEntities(reading)),
   );
-  const store = (part: Part, value: Expression): Statement[] => [keep(latest(reading, part), value, at)];
+  const store = (part: Part, value: Expression): Statement[] => [
+    impliedSet(latest(reading, part), value, at),
+  ];
   const patterns = patternsOf(reading, dialog);
   const message = (): Expression => orElse(lastMessage(reading), literal(''));
   const matched = parts.flatMap((part) => {
@@ -169,7 +171,7 @@ export function recognize(reading: Reading, dialog: Dialog): Statement[] {
   });
   const names = hasPlainEntities(reading) ? [...(reading.facts.keys.get('@')?.values() ?? [])] : [];
   const storeEntities = (valueFor: (name: string) => Expression): Statement[] =>
-    names.map((name) => keep(entityVariable(reading, name), valueFor(name), at));
+    names.map((name) => impliedSet(entityVariable(reading, name), valueFor(name), at));
   const found = new Map(
     [...entitiesOf(reading, dialog, patterns)].map(([name, value]) => [name.toLowerCase(), value]),
   );

@@ -8,7 +8,7 @@ import {
   rootOf,
   type Statement,
 } from '@botferry/core/adapter';
-import { equal, isPresent, keep, when } from './forms.ts';
+import { equal, impliedSet, isPresent, when } from './forms.ts';
 import { turnVariable } from './memory.ts';
 import { type Reading, remember, warn } from './reading.ts';
 import { type TurnGraph, turnGraph } from './same-turn.ts';
@@ -131,7 +131,7 @@ function spread(
       return [];
     }
     share.flag ??= turnVariable(reading, `shared${flagged.push(share)}`);
-    const copies = [keep(other, edited, edit.at), ...spread(edit, keysOf(other), context, done)];
+    const copies = [impliedSet(other, edited, edit.at), ...spread(edit, keysOf(other), context, done)];
     return when(equal(share.flag, literal(true)), copies, [], edit.at);
   });
 }
@@ -156,8 +156,9 @@ export function keepSharing(reading: Reading): void {
   }
   for (const share of context.flagged) {
     const { statement, original, reach = [], flag = literal() } = share;
-    add(statement, [keep(flag, isPresent(original), statement.at)]);
-    for (const next of reach) if (ends(share, next, notes)) add(next, [keep(flag, literal(false), next.at)]);
+    add(statement, [impliedSet(flag, isPresent(original), statement.at)]);
+    for (const next of reach)
+      if (ends(share, next, notes)) add(next, [impliedSet(flag, literal(false), next.at)]);
   }
   if (added.size === 0) return;
   const followed = (block: Statement[]): Statement[] =>

@@ -1,5 +1,5 @@
 import { type Expression, local, mapExpression, neverFails, not, operandsOf } from '@botferry/core/adapter';
-import { all, isConstant, isType, keep, sizeOf } from './forms.ts';
+import { all, impliedSet, isConstant, isType, sizeOf } from './forms.ts';
 import { claim, type Scope } from './reading.ts';
 
 // In Composer a failure under a comparison, `&&`, `||`, `!` or the test of `if` counts as false.
@@ -96,7 +96,7 @@ function catching(operands: Expression[], { reading, locate }: Scope, build: Bui
     value.kind === 'literal' ? value : local(`operand_${index + 1}`),
   );
   const body = values.flatMap((value, index) =>
-    value.kind === 'literal' ? [] : [keep(held[index] ?? value, value, node.at)],
+    value.kind === 'literal' ? [] : [impliedSet(held[index] ?? value, value, node.at)],
   );
   const name = claim(reading.names, 'holds');
   reading.bot.functions.push({

@@ -17,7 +17,7 @@ export const json = (path: string, value: Json): OutputFile => ({
 });
 
 /** The designer finds a language's files by its very spelling. */
-export const localeOf = (language: string): string => fileNameFor(language.toLowerCase());
+const localeOf = (language: string): string => fileNameFor(language.toLowerCase());
 
 /** The designer takes only such names for a dialog, and the root is named after the bot. */
 export function projectName({ name, flows }: Bot): string {

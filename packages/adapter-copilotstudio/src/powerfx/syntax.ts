@@ -57,7 +57,7 @@ export function spellName(name: string): string {
 }
 
 /** Parses the formula that starts at `from`, as far as it goes. Throws a `Problem`. */
-export function parseFrom(source: string, from: number): { syntax: Syntax; end: number } {
+function parseFrom(source: string, from: number): { syntax: Syntax; end: number } {
   let at = from;
   let depth = 0;
   const fault = (message: string): never => {

@@ -14,7 +14,7 @@ export interface Card {
 }
 
 export const fixedText = (text: string): Syntax => ({ kind: 'text', text, offset: 0 });
-export const callOf = (name: string, ...args: Syntax[]): Syntax => ({ kind: 'call', name, args, offset: 0 });
+const callOf = (name: string, ...args: Syntax[]): Syntax => ({ kind: 'call', name, args, offset: 0 });
 
 function treeOf(value: Json): Syntax {
   if (Array.isArray(value)) return { kind: 'table', items: value.map(treeOf), offset: 0 };

@@ -36,7 +36,7 @@ export function optionSet(set: string, definition: DocumentNode): OptionSet {
 }
 
 /** The options of a multiple-choice question. A pasted topic does not know its own name, so the running one is tried too. */
-export function embeddedSet({ reading, topic }: Scope, dialog: string, id: string): OptionSet | undefined {
+function embeddedSet({ reading, topic }: Scope, dialog: string, id: string): OptionSet | undefined {
   const named = findIn(reading.catalog.dialogs, dialog);
   const owner = isTopic(named) ? named : topic;
   const definition = owner?.ids.get(id)?.find(['entity', 'definition']);

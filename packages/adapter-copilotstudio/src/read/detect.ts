@@ -39,7 +39,7 @@ export const isInstructions = ({ path, text }: SourceFile): boolean =>
   /(?:^|\/)agent\.mcs\.ya?ml$/.test(path) && !PASTED.test(text);
 
 /** The folder of the solution that holds a bot or a component. */
-export const solutionOf = (path: string): string => path.replace(BOT_XML, '').replace(IN_COMPONENT, '');
+const solutionOf = (path: string): string => path.replace(BOT_XML, '').replace(IN_COMPONENT, '');
 
 /** A solution can hold several agents. Each gets its own components, those that name no agent of the solution, and what they share. */
 function solutions(files: SourceFile[]): Detected[] {
@@ -69,7 +69,7 @@ function solutions(files: SourceFile[]): Detected[] {
 }
 
 /** The folder above `topics/` and its like. */
-export const workspaceOf = (path: string): string => folderOf(path).replace(WORKSPACE_FOLDER, '');
+const workspaceOf = (path: string): string => folderOf(path).replace(WORKSPACE_FOLDER, '');
 
 function workspaces(files: SourceFile[]): Detected[] {
   const marked = new Set(files.filter(isSettings).map(({ path }) => folderOf(path)));

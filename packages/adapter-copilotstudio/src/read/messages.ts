@@ -39,7 +39,7 @@ function oneOf(variations: Expression[]): Expression {
   }));
 }
 
-export function joinLines(lines: Expression[]): Expression | undefined {
+function joinLines(lines: Expression[]): Expression | undefined {
   if (lines.length < 2) return lines[0];
   const parts = lines.flatMap((one) => {
     if (one.kind === 'template') return ['\n', ...one.parts];

@@ -36,7 +36,7 @@ import { isFormula, readBindings, readValue } from './values.ts';
 import { noteType, placeOf, topicVariable, typeOfVariable } from './variables.ts';
 import { flagOf, isGiven, textOf } from './yaml.ts';
 
-export const inputsOf = ({ node }: Topic): string[] => [
+const inputsOf = ({ node }: Topic): string[] => [
   ...new Set([
     ...node.find(['inputType', 'properties']).entries.keys(),
     ...node.get('inputs').items.flatMap((input) => textOf(input, 'propertyName') ?? []),

@@ -156,8 +156,8 @@ const addScope: Rewrite = (bot, context) => {
 export const passes: Adapter['passes'] = {
   start: (bot, context) =>
     [inDecimal, reportErrorCodes, reportBlankFields].reduce((made, pass) => pass(made, context), bot),
-  lifetimes: checkLists,
   masking: fitToOrchestrator,
+  lifetimes: checkLists,
   records: assignWhole,
   coercions: (bot, context, shop) => leaveToFlows(shop.settle(keepLocals(bot, context, shop)), context),
   helpers: (bot) => loosenInputs(catchInFunctions(bot)),

@@ -43,7 +43,7 @@ const ENTITIES: Record<Exclude<Ask['expects'], 'choice'>, [string, FxType]> = {
 /** A question has a limit, and this one stands for none. */
 const ENDLESS = 1000;
 
-export const MESSAGE: Place = { text: 'System.Activity.Text', type: TEXT };
+const MESSAGE: Place = { text: 'System.Activity.Text', type: TEXT };
 
 /** The entity, and the answer as it is read from the question's variable. */
 function entityOf(sheet: Sheet, ask: Ask): { entity: Printable; answerIn(variable: string): Place } {

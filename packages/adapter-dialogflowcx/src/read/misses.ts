@@ -99,7 +99,7 @@ export function reactToMiss(waiting: Waiting, miss: Miss): Reaction {
 }
 
 /** Whether an empty message needs telling from one that is not understood. */
-export function heedsSilence({ handlers }: Waiting): boolean {
+function heedsSilence({ handlers }: Waiting): boolean {
   const [unmatched, silent] = MISSES.map((miss) =>
     ['1', '2', '3', '4', '5', '6', 'default'].map((nth) => {
       const {

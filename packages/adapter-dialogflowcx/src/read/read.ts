@@ -80,7 +80,7 @@ function readOnce(agent: Agent, name: string, before?: Reading): Reading {
 /** The kind of one parameter may follow from that of another, so each reading knows more than the one before. */
 const READINGS = 3;
 
-export function readAgent(agent: Agent, name: string): Reading {
+function readAgent(agent: Agent, name: string): Reading {
   let reading = readOnce(agent, name);
   for (let count = 1; count < READINGS; count++) reading = readOnce(agent, name, reading);
   findMistakes(reading);

@@ -11,7 +11,7 @@ export const isRequired = (parameter: DocumentNode): boolean => parameter.get('r
 export const eventOf = (handler: DocumentNode): string =>
   textOf(handler, 'event').replace(/^flow\.(failed|cancelled)\.?/, (found) => found.replaceAll('.', '-'));
 
-export const hasIntent = (route: DocumentNode): boolean => textOf(route, 'intent') !== '';
+const hasIntent = (route: DocumentNode): boolean => textOf(route, 'intent') !== '';
 export const hasTarget = (handler: DocumentNode): boolean =>
   ['targetPage', 'targetFlow', 'targetPlaybook'].some((key) => textOf(handler, key) !== '');
 

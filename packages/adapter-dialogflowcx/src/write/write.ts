@@ -22,11 +22,11 @@ import {
 import { HELPERS, INTENT, PACKAGE, START_FLOW } from '../conventions.ts';
 import { callsIn } from './calls.ts';
 import { describe, errorMessages, noWork } from './fulfillments.ts';
-import { instructions } from './instructions.ts';
 import { MOST_FLOWS, reportLimits } from './limits.ts';
 import { listeners } from './listening.ts';
 import { writePages } from './pages.ts';
 import { INTENTS_GROUP, onMiss, printWay, type Way } from './questions.ts';
+import { restoreGuide } from './restore-guide.ts';
 import { fixedText } from './terms.ts';
 import { writeWebhook } from './webhook.ts';
 import {
@@ -264,6 +264,6 @@ export function write(bot: Bot, context: WriterContext): OutputFile[] {
   return [
     ...parts.map(({ path, data }) => ({ path, text: printJson(data) })),
     ...(writing.helpers.size > 0 ? writeWebhook(bot, timeZone) : []),
-    instructions(actions, writing.helpers.size > 0, [...writing.events.keys()]),
+    restoreGuide(actions, writing.helpers.size > 0, [...writing.events.keys()]),
   ];
 }

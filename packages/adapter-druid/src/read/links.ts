@@ -60,7 +60,7 @@ export function readLinks(
   return branches.length > 0 ? [{ kind: 'if', at: node.at, branches, otherwise }] : otherwise;
 }
 
-export function errorPart(name: 'message' | 'cause' | 'action'): Expression {
+function errorPart(name: 'message' | 'cause' | 'action'): Expression {
   return member({ kind: 'given', name: 'error' }, name, 'optional');
 }
 

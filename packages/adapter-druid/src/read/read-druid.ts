@@ -4,7 +4,6 @@ import {
   type DocumentNode,
   emptyBot,
   type Finding,
-  finding,
   literal,
   type ReadResult,
   readBotDocument,
@@ -171,9 +170,7 @@ export function looksLikeRows(text: string): boolean {
 
 /** Reads a `*.druid.yaml` or `*.druid.json` document, or pasted Set Variables rows. */
 export function readDruid(files: SourceFile[]): ReadResult {
-  const file = chooseDocument(files, PLATFORM) ?? files[0];
-  if (!file)
-    return { findings: [finding('error', 'no-input', undefined, 'There is no file to read.', 'Name one.')] };
+  const file = chooseDocument(files, PLATFORM);
   const isText = /\.txt$/i.test(file.path) && !/^\s*\{|(^\uFEFF?|\n)(platform|flows):/.test(file.text);
   return isText || looksLikeRows(file.text) ? readRowsAlone(file) : readAgentDocument(file);
 }

@@ -11,7 +11,7 @@ import type { Reading } from './reading.ts';
 import { ITEM, type Repeater, readRepeater } from './repeater.ts';
 
 /** The `target` of the action that a Backchannel Event or UiPath step stands for starts with this. */
-export const STEP_TARGET = 'druid://step/';
+const STEP_TARGET = 'druid://step/';
 
 export function stepTypeOf(step: DocumentNode): StepType {
   const typed = step.get('type').text as StepType | undefined;

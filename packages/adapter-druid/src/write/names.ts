@@ -8,7 +8,11 @@ export const druidNamer = (taken: Iterable<string> = []): Namer =>
 
 /** Any name as one that an entity can have. */
 export function entityName(name: string): string {
-  const words = name.normalize('NFD').match(/[A-Za-z0-9]+/g) ?? [];
+  const words =
+    name
+      .normalize('NFD')
+      .replace(/\p{M}/gu, '')
+      .match(/[A-Za-z0-9]+/g) ?? [];
   const joined = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
   return /^[A-Z]/.test(joined) ? joined : `Action${joined}`;
 }

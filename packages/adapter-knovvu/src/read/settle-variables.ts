@@ -40,7 +40,7 @@ function mayBeUnset(value: Expression): boolean {
  * Reading a global that nothing has assigned is an error, but reading one that was assigned `undefined` is not.
  * The model cannot tell the two apart, so where the second can happen, a read never fails.
  */
-export function relaxReads(bot: Bot): Bot {
+function relaxReads(bot: Bot): Bot {
   const relaxed = new Set<string>();
   const add = (place: Expression): unknown => place.kind === 'variable' && relaxed.add(place.name);
   visitBotStatements(bot, (node) => {

@@ -8,7 +8,7 @@ import { type DeclaredTypes, declaredTypes } from './declared-types.ts';
 import { callFunction, functionKey, returnKey } from './infer-expression.ts';
 import { coercesAt, declaredTypeOf, memberShape } from './infer-places.ts';
 import { ANY, joinShapes, NEVER, type Shape, UNSET } from './shape.ts';
-import { type Findings, localKey, type Walk } from './walk.ts';
+import { localKey, type Observations, type Walk } from './walk.ts';
 import { type Walked, walkBot } from './walk-bot.ts';
 
 /** What can happen in any run of a bot. Expressions and statements are known by identity. */
@@ -39,8 +39,8 @@ export interface Inference {
 }
 
 /** All that the walks found of the expressions. One that stands in several bodies has the values of each. */
-function shapesOf(found: Findings[]): Findings['shapes'] {
-  const all: Findings['shapes'] = new Map();
+function shapesOf(found: Observations[]): Observations['shapes'] {
+  const all: Observations['shapes'] = new Map();
   for (const { shapes } of found)
     shapes.forEach((shape, node) => {
       all.set(node, joinShapes(all.get(node) ?? NEVER, shape));
@@ -50,7 +50,7 @@ function shapesOf(found: Findings[]): Findings['shapes'] {
 
 function inferenceOf(walked: () => Walked, bot: Bot): Inference {
   // Many passes ask nothing, and most ask one kind of question, so the walk and each index wait until they are needed.
-  const among = (list: Exclude<keyof Findings, 'shapes'>): ((node: object) => boolean) => {
+  const among = (list: Exclude<keyof Observations, 'shapes'>): ((node: object) => boolean) => {
     const nodes = lazy(() => new Set(walked().found.flatMap((findings): object[] => findings[list])));
     return (node) => nodes().has(node);
   };

@@ -10,11 +10,20 @@ import { functionKey, infer } from './infer-expression.ts';
 import { failureKey, sourceKey } from './infer-places.ts';
 import { INSTRUCTIONS, inferBlock, leave, receiveMessage, TEXT } from './infer-statement.ts';
 import { ANY, joinShapes, Kind, NEVER, present, type Shape, UNSET, withKinds } from './shape.ts';
-import { entryFacts, type Findings, IDLE, isLocalKey, learn, reach, type Walk, widenRange } from './walk.ts';
+import {
+  entryFacts,
+  IDLE,
+  isLocalKey,
+  learn,
+  type Observations,
+  reach,
+  type Walk,
+  widenRange,
+} from './walk.ts';
 
 export interface Walked {
   /** Of each body. */
-  found: Findings[];
+  found: Observations[];
   ranges: Walk['ranges'];
 }
 
@@ -26,7 +35,7 @@ const ROLE_KINDS: Partial<Record<Role, number>> = {
   entity: ANY.kinds,
 };
 
-const noFindings = (): Findings => ({
+const noFindings = (): Observations => ({
   shapes: new Map(),
   failing: [],
   failingItself: [],
@@ -113,14 +122,14 @@ function inferWaysIn(walk: Walk): void {
 }
 
 /** Walks each body until nothing that it reads grows any more, and gives what the last walk of each found. */
-function settle(walk: Walk): Findings[] {
+function settle(walk: Walk): Observations[] {
   const { bot } = walk;
   const bodies = new Map([
     ...bot.flows.map(({ name, body }) => [name, body] as const),
     ...bot.functions.map(({ name, body }) => [functionKey(name), body] as const),
     [INSTRUCTIONS, bot.instructions ?? []],
   ]);
-  const [found, passes] = [new Map<string, Findings>(), new Map<string, number>()];
+  const [found, passes] = [new Map<string, Observations>(), new Map<string, number>()];
   const drain = (units: Iterable<string>): void => {
     for (const unit of units) walk.pending.add(unit);
     // Iterating a set takes in what is added to it meanwhile.

@@ -9,7 +9,7 @@ import type { FlowEffects } from './flow-effects.ts';
 import { joinShapes, Kind, limitDepth, NEVER, type Shape } from './shape.ts';
 
 /** What the last walk through one body found. */
-export interface Findings {
+export interface Observations {
   shapes: Map<Expression, Shape>;
   failing: (Expression | Statement)[];
   /** Those that can fail although all that they hold succeeds. */
@@ -23,7 +23,7 @@ export interface Findings {
 
 export interface Walk {
   /** Of the body at hand. */
-  found: Findings;
+  found: Observations;
   bot: Bot;
   types: DeclaredTypes;
   effects: FlowEffects;

@@ -6,6 +6,7 @@ import type { Statement } from '../model/statement.ts';
 import type { Profile } from '../profile.ts';
 import type { Correspondence } from './correspondence.ts';
 
+/** In the order in which they run. Flows are lowered within `lifetimes`, and `control` only gives them their last shape. */
 export const STAGES = [
   'masking',
   'lifetimes',
@@ -54,7 +55,10 @@ export interface RewriteContext {
   target: string;
   title: string;
   profile: Profile;
-  /** The source came from the target's own platform, so its `own` data, native calls and opaque statements stay. */
+  /**
+   * The source came from the target's own platform, so its `own` data, native calls and opaque statements stay.
+   * It is false all the same if the adapter `rewritesOwn` and the bot is not kept.
+   */
   samePlatform: boolean;
   /** No rewrite ran, because the target's adapter `keeps` the bot. */
   kept?: boolean;

@@ -11,7 +11,7 @@ import { identityCorrespondence } from './correspondence.ts';
 import { chosenSettings } from './settings.ts';
 
 /** The bot as a pass left it. */
-export interface Snapshot {
+export interface TrailEntry {
   pass: string;
   bot: Bot;
   /** How many findings there were by then. */
@@ -25,7 +25,7 @@ export interface Ledger {
   /** The ids of the source items that rest on each of the target's assumptions. */
   assumed: Map<string, Set<string>>;
   /** Starts with the source. */
-  trail: Snapshot[];
+  trail: TrailEntry[];
   /** Adds what a pass gave to the trail, and gives it back. */
   record(pass: string, bot: Bot): Bot;
 }
@@ -84,7 +84,7 @@ export function openLedger(source: Bot, entries: Entry[], target: Adapter, confi
       return name;
     },
   };
-  const trail: Snapshot[] = [{ pass: 'reading', bot: source, findings: 0 }];
+  const trail: TrailEntry[] = [{ pass: 'reading', bot: source, findings: 0 }];
   const record: Ledger['record'] = (pass, bot) => {
     // A copy, since analyses are kept for as long as their bot is.
     trail.push({ pass, bot: { ...bot }, findings: findings.length });

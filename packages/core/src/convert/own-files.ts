@@ -37,13 +37,13 @@ const INCIDENTAL = ['own', 'id', 'at', 'credentials'];
 
 /** With keys in order, since a stored model may have them in any. */
 const meaningOf = (bot: Bot): string =>
-  JSON.stringify(bot, (key, value) =>
-    INCIDENTAL.includes(key)
-      ? undefined
-      : isRecord(value)
-        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-        : value,
-  );
+  JSON.stringify(bot, (key, value) => {
+    if (INCIDENTAL.includes(key)) return undefined;
+    if (!isRecord(value)) return value;
+    // A literal's value is the author's data, so all of its keys count.
+    const node = value.kind === 'literal' ? { ...value, value: JSON.stringify(value.value) } : value;
+    return Object.fromEntries(Object.entries(node).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
 
 /** Whether reading the kept files gives this very bot. It is the adapter's `keeps`. */
 export function matchesKeptFiles(bot: Bot, read: Adapter['read']): boolean {

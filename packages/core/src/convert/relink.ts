@@ -89,7 +89,7 @@ export function actionLink(correspondence: Correspondence, name: string): Action
 }
 
 /** The link of the result's tool of this name, made if there is none yet. */
-export function toolLink(correspondence: Correspondence, name: string): ToolLink {
+function toolLink(correspondence: Correspondence, name: string): ToolLink {
   const known = correspondence.tools.find((link) => link.target === name);
   if (known) return known;
   const link: ToolLink = { source: name, target: name, parameters: [] };

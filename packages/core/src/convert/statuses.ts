@@ -5,7 +5,7 @@ import { remembered } from '../model/maps.ts';
 import type { Field, Node, Position } from '../model/node.ts';
 import { BOOKKEEPING, sameTree } from '../model/same-tree.ts';
 import type { Branch, Statement, Tool } from '../model/statement.ts';
-import type { Ledger, Snapshot } from './ledger.ts';
+import type { Ledger, TrailEntry } from './ledger.ts';
 
 export interface Item {
   id: string;
@@ -85,11 +85,11 @@ function removals(ledger: Ledger): (id: string | undefined) => { pass: string; s
     let [before, after] = [0, trail.length - 1];
     while (after - before > 1) {
       const middle = (before + after) >> 1;
-      const { bot } = trail[middle] as Snapshot;
+      const { bot } = trail[middle] as TrailEntry;
       if (remembered(held, bot, () => counterpartsIn(bot)).has(id)) before = middle;
       else after = middle;
     }
-    const { pass, findings: end } = trail[after] as Snapshot;
+    const { pass, findings: end } = trail[after] as TrailEntry;
     const lost = remembered(reported, after, () =>
       lossesWithin(findings.slice(trail[before]?.findings, end), ledger),
     );

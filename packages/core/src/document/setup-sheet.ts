@@ -188,3 +188,5 @@ export const sheetFile = ({ name, credentials }: Bot, sheet: SetupSheet): Output
   text: printSetupSheet(sheet, credentials),
   sheet,
 });
+
+export const isSetupSheet = (path: string): boolean => path.endsWith('.setup.html');

@@ -6,6 +6,7 @@ import { type Finding, finding } from '../finding.ts';
 import type { Bot } from '../model/bot.ts';
 import { emptyBot } from '../model/build.ts';
 import type { MaybePromise } from '../runtime/world.ts';
+import { concealSecrets } from '../secrets/conceal.ts';
 import { sealFindings } from '../secrets/seal.ts';
 import { noteWritten, type Written } from '../verify/edits.ts';
 import type { Migration } from './migrate.ts';
@@ -14,6 +15,8 @@ import { recogniserFindings } from './old-recognisers.ts';
 export const MANIFEST_FILE = 'botferry.json';
 const MANIFEST_VERSION = 2;
 
+type Declared = Pick<Bot, 'variables' | 'actions'>;
+
 /** What a converted folder remembers, so that `run` and `verify` can speak in the source's names. */
 export interface Manifest {
   version: typeof MANIFEST_VERSION;
@@ -21,6 +24,8 @@ export interface Manifest {
   upgraded?: boolean;
   /** `path` is relative to the input, and `sha256` covers the text of the source's files. */
   source: { name: string; platform: string; path: string; sha256: string };
+  /** What the source's adapter needs of the source, to make sense of a scenario for it. */
+  declared?: Declared;
   target: string;
   summary: Summary;
   correspondence: Correspondence;
@@ -32,11 +37,16 @@ export interface Manifest {
 
 function isManifest(data: unknown): data is Manifest {
   if (!isRecord(data) || !isRecord(data.source) || !isRecord(data.correspondence)) return false;
-  const { target, findings, files, written } = data;
+  const { target, findings, files, written, declared } = data;
   return (
     typeof target === 'string' &&
     (written === undefined ||
       (isRecord(written) && typeof written.parts === 'string' && isRecord(written.helpers))) &&
+    (declared === undefined ||
+      (isRecord(declared) &&
+        [declared.variables, declared.actions].every(
+          (list) => Array.isArray(list) && list.every(isRecord),
+        ))) &&
     Array.isArray(findings) &&
     Array.isArray(files) &&
     files.every((file) => isRecord(file) && typeof file.path === 'string')
@@ -105,6 +115,21 @@ export function hashedForm(...texts: string[]): string {
   return texts.map((text) => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')).join('\0');
 }
 
+function declaredIn(source: Bot): Declared {
+  const { variables, actions } = concealSecrets(source).bot;
+  return {
+    variables: variables.map(({ name, type, lifetime, writers, entity, sandbox, sensitive, substitute }) => ({
+      name,
+      type,
+      lifetime,
+      writers,
+      entity,
+      sandbox: sensitive || substitute !== undefined ? undefined : sandbox,
+    })),
+    actions: actions.map(({ name, target }) => ({ name, target, inputs: [], outputs: [] })),
+  };
+}
+
 /** `sha256` gives a text's digest in hexadecimal. The caller supplies it, since Node and browsers have different ones. */
 export async function manifestOf(
   {
@@ -123,6 +148,7 @@ export async function manifestOf(
   return {
     version: MANIFEST_VERSION,
     source: { name: source.bot.name, platform: source.adapter.name, path, sha256: digest },
+    declared: source.adapter.adaptScenario && declaredIn(source.bot),
     target: target.name,
     summary,
     correspondence,

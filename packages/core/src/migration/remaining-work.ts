@@ -1,7 +1,7 @@
+import { isSetupSheet } from '../document/setup-sheet.ts';
 import type { Finding } from '../finding.ts';
 import type { Action, Secret } from '../model/bot.ts';
 import type { Migration } from './migrate.ts';
-import { isSetupSheet } from './size.ts';
 
 /** Each finding that asks something of a person, and is not accepted, is in exactly one list. */
 export interface RemainingWork {
@@ -19,7 +19,14 @@ export interface RemainingWork {
   sheet?: string;
 }
 
-const HOST_CODES = new Set(['host-sends-value', 'host-sends-built-in', 'host-name-changed', 'host-data']);
+const HOST_CODES = new Set([
+  'host-sends-value',
+  'host-sends-built-in',
+  'host-name-changed',
+  'host-data',
+  'host-sends-event',
+  'always-external',
+]);
 
 function listOf({ accepted, severity, status, code }: Finding): string | undefined {
   if (accepted !== undefined) return undefined;

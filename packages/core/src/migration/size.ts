@@ -1,3 +1,4 @@
+import { isSetupSheet } from '../document/setup-sheet.ts';
 import type { Migration } from './migrate.ts';
 
 /** What there is to maintain. */
@@ -9,8 +10,6 @@ export interface Size {
   /** Functions that the conversion added, and actions that only compute. */
   helpers: number;
 }
-
-export const isSetupSheet = (path: string): boolean => path.endsWith('.setup.html');
 
 /** A set-up sheet and deployment notes are instructions, and no part of the bot. */
 export function sizeOf({ conversion, result = conversion.bot }: Migration): Size {

@@ -15,7 +15,7 @@ export function operandsOf(node: Expression): Expression[] {
   return operands;
 }
 
-export function sizeOf(root: Expression): number {
+export function nodeCount(root: Expression): number {
   let size = 0;
   visitExpression(root, () => size++);
   return size;
@@ -30,8 +30,25 @@ const isImpure = (node: Expression): boolean =>
 /** Whether it gives the same value twice in a row, and changes nothing. */
 export const isPure = (root: Expression): boolean => !someExpression(root, isImpure);
 
+const HARMLESS = new Set<Expression['kind']>([
+  'literal',
+  'variable',
+  'template',
+  'conditional',
+  'equality',
+  'logical',
+  'not',
+  'truthy',
+]);
+const isOutput = (node: Expression): boolean =>
+  node.kind === 'given' || (node.kind === 'member' && node.object.kind === 'given');
+
+/** Whether the expression changes nothing and cannot fail. */
+export const isHarmless = (root: Expression): boolean =>
+  !someExpression(root, (node) => !HARMLESS.has(node.kind) && !isOutput(node));
+
 /** Whether it may be written out twice. The bound on its size keeps nested guards from growing exponentially. */
-export const isRepeatable = (root: Expression): boolean => sizeOf(root) <= 12 && isPure(root);
+export const isRepeatable = (root: Expression): boolean => nodeCount(root) <= 12 && isPure(root);
 
 const VARYING = new Set<Expression['kind']>([
   'variable',

@@ -18,7 +18,7 @@ import { recordError } from './execute.ts';
 import { pushFrame } from './frames.ts';
 import type { Machine } from './machine.ts';
 import { andThen } from './maybe.ts';
-import { asText, compilePromptText, say, unmask } from './text.ts';
+import { compilePromptText, messageText, say, unmask } from './text.ts';
 import { acceptIncoming, writeSlot } from './variables.ts';
 import type { ModelView } from './world.ts';
 
@@ -67,7 +67,7 @@ function emitView(assembler: Assembler, node: Converse, compileBlock: BlockCompi
         .join('\n')
         .trim(),
       tools: node.tools.filter((_, index) => guards[index]?.(machine) ?? true),
-      describe: (tool) => asText(descriptions.get(tool)?.(machine)),
+      describe: (tool) => messageText(descriptions.get(tool)?.(machine)),
       updates: node.updates ?? [],
       message: machine.message,
       decisions: Number(frame.locals[made] ?? 0),

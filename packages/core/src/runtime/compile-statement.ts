@@ -25,14 +25,14 @@ import {
   placeOf,
   withGiven,
 } from './assembler.ts';
+import { passCheckpoint } from './checkpoint.ts';
 import { compileAsk } from './compile-ask.ts';
 import { compileCall } from './compile-call.ts';
 import { compileConverse } from './compile-converse.ts';
 import { compileOffer } from './compile-offer.ts';
 import { dropFrames, findFlow, findStep, goToFlow, pushFrame } from './frames.ts';
 import type { Label } from './machine.ts';
-import { passCheckpoint } from './rewind.ts';
-import { addToPrompt, asText, compilePromptText, say } from './text.ts';
+import { addToPrompt, compilePromptText, messageText, say } from './text.ts';
 
 function compileEditList(assembler: Assembler, node: EditList): void {
   const [read, store] = [assembler.compile(node.target), placeOf(assembler, node.target)];
@@ -111,7 +111,7 @@ function compileOutput(assembler: Assembler, { kind, text }: Output): void {
   const read = kind === 'prompt' ? compilePromptText(assembler, text) : assembler.compile(text);
   if (kind === 'say') emit(assembler, (machine) => say(machine, read(machine)));
   else if (kind === 'prompt') emit(assembler, (machine) => addToPrompt(machine, read(machine)));
-  else emit(assembler, (machine) => machine.trace.logs.push(asText(read(machine))));
+  else emit(assembler, (machine) => machine.trace.logs.push(messageText(read(machine))));
 }
 
 function compileGoto(assembler: Assembler, { flow, step }: Goto): void {
@@ -250,7 +250,7 @@ function compileStatement(assembler: Assembler, node: Statement): void {
     case 'fail': {
       const read = assembler.compile(node.message);
       emit(assembler, (machine) => {
-        throw Object.assign(new BotError(asText(read(machine)), 'raised'), { fatal: node.fatal });
+        throw Object.assign(new BotError(messageText(read(machine)), 'raised'), { fatal: node.fatal });
       });
       break;
     }

@@ -2,6 +2,7 @@ import type { BotError, Value, ValueRecord } from '../expression/value.ts';
 import { isOwnToTurn } from '../model/build.ts';
 import type { Node } from '../model/node.ts';
 import type { Outside, Turn } from '../scenario/scenario.ts';
+import { takeCheckpoint } from './checkpoint.ts';
 import { asBotError, failTurn, recordError, runFlows } from './execute.ts';
 import { findEntrance, pushFrame } from './frames.ts';
 import type { Machine, Program } from './machine.ts';
@@ -15,10 +16,9 @@ import {
   sandboxValues,
 } from './outside.ts';
 import { nextRandom } from './random.ts';
-import { takeCheckpoint } from './rewind.ts';
 import { restoreMachine, type SavedConversation, saveMachine } from './saved.ts';
 import { peekSlot, showPaths, showVariables } from './show.ts';
-import { changedPaths, rewind, type Snapshot, takeSnapshot } from './snapshot.ts';
+import { changedPaths, restoreSnapshot, type Snapshot, takeSnapshot } from './snapshot.ts';
 import type { Trace } from './trace.ts';
 import { resetSlots } from './variables.ts';
 import type { MaybePromise, Observer, World } from './world.ts';
@@ -270,7 +270,7 @@ export function startRewindable(program: Program, options: ConversationOptions =
     },
     rewind: (snapshot) => {
       last = snapshot;
-      rewind(machine, snapshot);
+      restoreSnapshot(machine, snapshot);
     },
     steps: () => machine.steps,
     waitingAt: () => {

@@ -1,8 +1,8 @@
 import { countSteps } from '../expression/steps.ts';
 import { BotError, type Value, type ValueRecord } from '../expression/value.ts';
+import { returnToCheckpoint } from './checkpoint.ts';
 import { dropFrames, popFrame, pushFrame } from './frames.ts';
 import type { Frame, Machine, Routine } from './machine.ts';
-import { rewind } from './rewind.ts';
 import type { MaybePromise } from './world.ts';
 
 export function recordError(machine: Machine, error: BotError, handled = false): void {
@@ -100,7 +100,7 @@ export function failTurn(machine: Machine, error: BotError): boolean {
     if (failure?.losesReply) machine.trace.said.length = 0;
   }
   if (!routine) {
-    if (catchable) rewind(machine);
+    if (catchable) returnToCheckpoint(machine);
     if (failure?.ends && error.cause !== 'limit') machine.status = 'ended';
     return false;
   }

@@ -68,3 +68,6 @@ export function findEntrance(machine: Machine, key: string): Routine | undefined
   if (found) machine.observer?.entered?.(found.trigger);
   return found?.routine;
 }
+
+export const copyFrames = (frames: Frame[]): Frame[] =>
+  frames.map((frame) => ({ ...frame, locals: frame.locals.slice() }));

@@ -5,8 +5,8 @@ import type { Action, Bot, Flow, Role, Trigger, Variable } from '../model/bot.ts
 import type { Expression } from '../model/expression.ts';
 import type { Node } from '../model/node.ts';
 import type { Decision, JsonRecord, ManualStep } from '../scenario/scenario.ts';
+import type { Checkpoint } from './checkpoint.ts';
 import type { Engines } from './engines.ts';
-import type { Checkpoint } from './rewind.ts';
 import type { ConversationStatus, Trace } from './trace.ts';
 import type { MaybePromise, ModelView, Observer, World } from './world.ts';
 

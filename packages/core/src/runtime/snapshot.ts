@@ -1,6 +1,8 @@
 /** States that one conversation can be put back into, far more cheaply than it is saved and restored. */
+
 import { isRecord, type Value } from '../expression/value.ts';
-import type { Frame, Machine } from './machine.ts';
+import { copyFrames } from './frames.ts';
+import type { Machine } from './machine.ts';
 
 /** A conversation between two turns. It is good only for the conversation that it was taken of. */
 export interface Snapshot {
@@ -10,9 +12,6 @@ export interface Snapshot {
 }
 
 const PAGE = 64;
-
-const copyFrames = (frames: Frame[]): Frame[] =>
-  frames.map((frame) => ({ ...frame, locals: frame.locals.slice() }));
 
 function holds(values: Value[], start: number, page: Value[]): boolean {
   for (let index = 0; index < page.length; index++) if (values[start + index] !== page[index]) return false;
@@ -34,7 +33,7 @@ export function takeSnapshot(machine: Machine, before: Snapshot | undefined): Sn
 export const storedIn = ({ pages }: Snapshot, slot: number): Value =>
   pages[Math.floor(slot / PAGE)]?.[slot % PAGE];
 
-export function rewind(machine: Machine, { pages, rest }: Snapshot): void {
+export function restoreSnapshot(machine: Machine, { pages, rest }: Snapshot): void {
   const { values } = machine;
   let index = 0;
   for (const page of pages) for (const value of page) values[index++] = value;

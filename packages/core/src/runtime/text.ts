@@ -2,18 +2,19 @@ import { printValue } from '../expression/print.ts';
 import type { Compiled } from '../expression/scope.ts';
 import type { Value } from '../expression/value.ts';
 import { BLANK_PRINT } from '../model/build.ts';
+import { escapePattern } from '../model/escape-pattern.ts';
 import type { Expression } from '../model/expression.ts';
 import { mapExpression, mapShared, withChanges } from '../model/walk-expression.ts';
 import type { Assembler } from './assembler.ts';
 import type { Machine } from './machine.ts';
 import { readSlot } from './variables.ts';
 
-export function asText(value: Value): string {
+export function messageText(value: Value): string {
   return printValue(value, BLANK_PRINT);
 }
 
 export function say(machine: Machine, value: Value): void {
-  const text = asText(value).trim();
+  const text = messageText(value).trim();
   machine.steps += text.length >> 4;
   if (text === '') return;
   machine.trace.said.push(text);
@@ -21,7 +22,7 @@ export function say(machine: Machine, value: Value): void {
 }
 
 export function addToPrompt(machine: Machine, value: Value): void {
-  const text = asText(value);
+  const text = messageText(value);
   machine.steps += text.length >> 6;
   machine.promptLines.push(text);
   machine.observer?.emitted?.('prompt', text, machine.node);
@@ -48,9 +49,9 @@ export function unmask(machine: Machine, reply: string): string {
   const { masked } = machine.program;
   if (masked.length === 0) return reply;
   const slots = new Map(masked.map((slot) => [slot.variable.substitute ?? '', slot]));
-  const words = [...slots.keys()].map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('|');
+  const words = [...slots.keys()].map(escapePattern).join('|');
   return reply.replace(new RegExp(`(?<![\\p{L}\\p{N}_])(?:${words})(?![\\p{L}\\p{N}_])`, 'gu'), (word) => {
     const slot = slots.get(word);
-    return slot ? asText(readSlot(machine, slot)) : word;
+    return slot ? messageText(readSlot(machine, slot)) : word;
   });
 }

@@ -49,7 +49,7 @@ export function playConversation(
 }
 
 /** Holds each turn's trace against its `expect`. */
-export function judgeConversation(script: ScenarioConversation, traces: Trace[]): Finding[] {
+function judgeConversation(script: ScenarioConversation, traces: Trace[]): Finding[] {
   if (script.check)
     return script.check(traces).map(({ at, message }) => finding('error', 'unmet-expectation', at, message));
   return traces.flatMap((trace, index) => {

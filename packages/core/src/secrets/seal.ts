@@ -2,6 +2,7 @@
 
 import type { Finding } from '../finding.ts';
 import type { Bot } from '../model/bot.ts';
+import { escapePattern } from '../model/escape-pattern.ts';
 import { concealSecrets } from './conceal.ts';
 import { createRedactor, redactFindings } from './redact.ts';
 import { isShort, sensitiveConstants } from './sensitive-constants.ts';
@@ -29,7 +30,7 @@ export function sealFindings(plain: Finding[], source: Bot): Finding[] {
   const texts = values
     .filter((value): value is string => typeof value === 'string' && !isShort(value))
     .sort((a, b) => b.length - a.length);
-  const escaped = texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const escaped = texts.map(escapePattern);
   const pattern = new RegExp(escaped.join('|') || '(?!)', 'g');
   return mapPatches(findings, (value, key) => {
     if (marks.has(value) && (key === 'value' || !isShort(String(value)))) return marks.get(value);

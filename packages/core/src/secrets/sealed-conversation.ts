@@ -1,5 +1,7 @@
 /** Conversations whose saved form shows no sensitive value. */
+
 import type { Bot } from '../model/bot.ts';
+import { oncePer } from '../model/maps.ts';
 import * as runtime from '../runtime/conversation.ts';
 import type { Program } from '../runtime/machine.ts';
 import type { SavedConversation } from '../runtime/saved.ts';
@@ -12,17 +14,12 @@ export interface ConversationOptions extends runtime.ConversationOptions {
   key?: Uint8Array;
 }
 
-const known = new WeakMap<Bot, boolean>();
-
-function holdsSecrets(bot: Bot): boolean {
-  const holds =
-    known.get(bot) ??
-    (sensitiveWords(bot).length > 0 ||
-      bot.actions.some(({ outputs }) => outputs.some(({ hidden, sensitive }) => hidden || sensitive)) ||
-      concealSecrets(bot).bot.credentials !== undefined);
-  known.set(bot, holds);
-  return holds;
-}
+const holdsSecrets = oncePer(
+  (bot: Bot): boolean =>
+    sensitiveWords(bot).length > 0 ||
+    bot.actions.some(({ outputs }) => outputs.some(({ hidden, sensitive }) => hidden || sensitive)) ||
+    concealSecrets(bot).bot.credentials !== undefined,
+);
 
 /** All values are sealed together, since a sensitive one is also in the last message, in locals and in copies. */
 function sealing(

@@ -4,6 +4,7 @@ import { traceSecrets } from '../analysis/secrets.ts';
 import type { Bot, Variable } from '../model/bot.ts';
 import { literal, member } from '../model/build.ts';
 import type { Expression } from '../model/expression.ts';
+import { oncePer } from '../model/maps.ts';
 import type { Field } from '../model/node.ts';
 import { hasStandIn } from '../model/stand-in.ts';
 import { someExpression } from '../model/walk-expression.ts';
@@ -156,10 +157,4 @@ export const isShort = (value: string | number): boolean => String(value).trim()
 export const sensitiveWords = (bot: Bot): string[] =>
   [...sensitiveNames(withEvidentMarks(bot))].map((name) => name.replace(/.*\./, ''));
 
-const known = new WeakMap<Bot, Constant[]>();
-
-export function sensitiveConstants(bot: Bot): Constant[] {
-  const constants = known.get(bot) ?? find(bot);
-  known.set(bot, constants);
-  return constants;
-}
+export const sensitiveConstants = oncePer(find);

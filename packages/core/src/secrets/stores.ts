@@ -125,7 +125,7 @@ export function nameOfPlace(place: Expression): string {
 }
 
 /** The texts and numbers in a value, below the given keys. */
-export function scalarsOf(value: Json | undefined, keys: string[] = []): (string | number)[] {
+function scalarsOf(value: Json | undefined, keys: string[] = []): (string | number)[] {
   const [key, ...deeper] = keys;
   if (Array.isArray(value)) return value.flatMap((item) => scalarsOf(item, keys));
   if (isRecord(value) && key === ITS_KEYS) return Object.keys(value);
@@ -138,7 +138,7 @@ export function scalarsOf(value: Json | undefined, keys: string[] = []): (string
 
 const QUOTED_OR_NUMBER = /(['"`])((?:\\.|(?!\1)[^\\])*)\1|(?<![\w.])\d{3,}\b/g;
 
-export function constantsInCode(code: string): string[] {
+function constantsInCode(code: string): string[] {
   return [...code.matchAll(QUOTED_OR_NUMBER)].map(([whole, , text]) => text ?? whole);
 }
 

@@ -1,7 +1,9 @@
 /** Keeps sensitive values out of what verification shows and saves. */
+
 import { valueAt } from '../expression/members.ts';
 import { isRecord, type Value } from '../expression/value.ts';
 import type { Bot } from '../model/bot.ts';
+import { escapePattern } from '../model/escape-pattern.ts';
 import type { Field } from '../model/node.ts';
 import type { Observer } from '../runtime/world.ts';
 import type { Outside, ScenarioConversation, Turn } from '../scenario/scenario.ts';
@@ -157,10 +159,7 @@ export function replaceSecrets(
   replacement: (secret: string) => string,
 ): Value {
   const parts = secrets.filter((secret) => secret.length >= MIN_PART).sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(
-    parts.map((secret) => secret.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('|'),
-    'giu',
-  );
+  const pattern = new RegExp(parts.map(escapePattern).join('|'), 'giu');
   return mapLeaves(value, (leaf) => {
     const text = String(leaf);
     const whole = secrets.includes(text.trim());

@@ -1,9 +1,9 @@
 /** Counts the branches that were taken, and lists all that verification did not get to. */
 import type { Node } from '../model/node.ts';
-import { uncheckedRequests } from './as-converted.ts';
 import type { Branch } from './generate/goals.ts';
 import type { Tracker } from './generate/tracker.ts';
 import type { Judge } from './judge.ts';
+import { uncheckedRequests } from './unseen-requests.ts';
 import type { BranchOutcome, Unchecked, Verification } from './verification.ts';
 
 const describe = ({ goal, at, taken }: Branch): BranchOutcome => ({ item: goal.owner.id, at, taken });

@@ -117,6 +117,8 @@ export function describeDifference(difference: Difference): string {
     : summarize(difference);
 }
 
+export const STOPPED_EARLY = 'Verification stopped early, having found differences enough.';
+
 /** An error for each unreported difference, and a note on what was left unchecked. */
 export function verificationFindings({ differences, uncheckedParts }: Verification): Finding[] {
   const remedy =
@@ -134,7 +136,9 @@ export function verificationFindings({ differences, uncheckedParts }: Verificati
         what,
         kind === 'limit'
           ? 'Mend the source so that the turn ends.'
-          : 'Verify with a greater effort, or with scenarios of your own.',
+          : what === STOPPED_EARLY
+            ? 'Mend those differences, and verify again.'
+            : 'Verify with a greater effort, or with scenarios of your own.',
       ),
     ),
   ];

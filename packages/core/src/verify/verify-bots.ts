@@ -3,7 +3,6 @@ import { lazy } from '../model/maps.ts';
 import type { Node } from '../model/node.ts';
 import { compileBot } from '../runtime/program.ts';
 import type { Scenario } from '../scenario/scenario.ts';
-import { asConverted } from './as-converted.ts';
 import { concealedPair, redactedVerification } from './concealed.ts';
 import { findEdits } from './edits.ts';
 import { createFollower } from './follow.ts';
@@ -16,7 +15,8 @@ import { findLost } from './lost.ts';
 import { withHelpers, withoutLoneGreeting } from './replay.ts';
 import { suspecting, tokensOf, traitsOf } from './suspects.ts';
 import { takeStock } from './unchecked.ts';
-import type { Verification } from './verification.ts';
+import { asVersion1SawIt } from './unseen-requests.ts';
+import { STOPPED_EARLY, type Verification } from './verification.ts';
 
 export interface VerifyOptions {
   scenarios?: Scenario[];
@@ -81,8 +81,7 @@ async function playAll(
       },
     });
   }
-  if (!going())
-    return { conversations, stop: 'Verification stopped early, having found differences enough.' };
+  if (!going()) return { conversations, stop: STOPPED_EARLY };
   const paths = untried.filter((tier) => tier === 'path').length;
   const left = `${paths} paths and ${untried.length - paths} boundary or missing values`;
   return { conversations, stop: untried.length > 0 ? `The budget ran out with ${left} untried.` : undefined };
@@ -102,7 +101,7 @@ function sentToResult({ source, correspondence: { host, variables } }: BotPair):
 async function compareBots(given: BotPair, options: VerifyOptions): Promise<Verification> {
   const { correspondence } = given;
   const { timeZone } = correspondence;
-  const converted = asConverted(given.source, correspondence);
+  const converted = asVersion1SawIt(given.source, correspondence);
   const pair = { ...given, source: timeZone === undefined ? converted : { ...converted, timeZone } };
   const studies = [
     studyBot(pair.source),

@@ -41,7 +41,7 @@ function soleResult(node: Callable): AnyNode | undefined {
 }
 
 /** A callback of one element, as an expression over a local. */
-export function liftCallback(piece: Piece, callback: AnyNode): { item: string; body: Expression } {
+function liftCallback(piece: Piece, callback: AnyNode): { item: string; body: Expression } {
   const called = functionOf(piece, callback);
   const result = called && called === callback && called.params.length === 1 ? soleResult(called) : undefined;
   if (called && result) {

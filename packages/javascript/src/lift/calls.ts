@@ -4,6 +4,7 @@ import {
   type Expression,
   findBuiltIn,
   literal,
+  literalText,
   local,
   member,
   parsePattern,
@@ -11,7 +12,7 @@ import {
   truthy,
 } from '@botferry/core/adapter';
 import type { AnyNode, CallExpression, MemberExpression } from 'acorn';
-import { arithmetic, isUnset, order, textOf, toText } from '../forms.ts';
+import { arithmetic, isUnset, order, toText } from '../forms.ts';
 import { FUNCTIONS, METHODS } from '../methods.ts';
 import { STANDARD_NAMES } from '../syntax/names.ts';
 import { liftOver, liftReduction, liftSorted } from './callbacks.ts';
@@ -52,7 +53,7 @@ export function patternOf(piece: Piece, written: AnyNode | undefined): [string, 
   if (node?.type === 'Literal' && node.regex) pattern = [node.regex.pattern, node.regex.flags];
   else if (node?.type === 'NewExpression' && isFree(piece, node.callee) && node.callee.name === 'RegExp') {
     const [source, flags = ''] = liftArguments(piece, node.arguments).map(
-      (argument) => textOf(argument) ?? unliftable('a regular expression is computed'),
+      (argument) => literalText(argument) ?? unliftable('a regular expression is computed'),
     );
     pattern = [source ?? '', flags];
   }

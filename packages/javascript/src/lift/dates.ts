@@ -53,7 +53,7 @@ function holderName(place: Expression): string | undefined {
 }
 
 /** Whether code may have put a Date there, which the model then holds as text. */
-export function isStoredDate(piece: Piece, value: Expression): boolean {
+function isStoredDate(piece: Piece, value: Expression): boolean {
   const name = holderName(value) ?? '';
   const isStored = piece.dates.has(name) || (value.kind !== 'local' && piece.plan.dates.has(name));
   if (!isStored) return false;

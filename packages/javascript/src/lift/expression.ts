@@ -5,6 +5,7 @@ import {
   type Expression,
   type Json,
   literal,
+  literalText,
   type NamedValue,
   neverFails,
   not,
@@ -13,7 +14,7 @@ import {
   truthy,
 } from '@botferry/core/adapter';
 import type * as Js from 'acorn';
-import { arithmetic, failure, identical, isNullish, logical, order, textOf } from '../forms.ts';
+import { arithmetic, failure, identical, isNullish, logical, order } from '../forms.ts';
 import { liftCall } from './calls.ts';
 import { holdsDate, isDate, liftData, liftNumeric, localZone, momentOf, unlessDate } from './dates.ts';
 import { asksForZone } from './locales.ts';
@@ -184,7 +185,7 @@ function liftUnary(piece: Piece, { operator, argument }: Js.UnaryExpression): Ex
 
 function liftEquality(operator: string, left: Expression, right: Expression): Expression {
   const sign = operator.startsWith('=') ? '==' : '!=';
-  if (left.kind === 'builtIn' && left.name === 'typeOf' && left.args[0] && textOf(right) === 'undefined')
+  if (left.kind === 'builtIn' && left.name === 'typeOf' && left.args[0] && literalText(right) === 'undefined')
     return identical(left.args[0], literal(), sign);
   return {
     kind: 'equality',

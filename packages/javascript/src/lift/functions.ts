@@ -37,7 +37,7 @@ export function parametersOf(piece: Piece, node: Callable): string[] {
 }
 
 /** Only the outermost function hands its result to the bot, where a date may become text. */
-export function liftBody(piece: Piece, node: Callable): Statement[] {
+function liftBody(piece: Piece, node: Callable): Statement[] {
   if (node.body.type === 'BlockStatement') return liftBlock(piece, node.body);
   return [{ kind: 'return', value: liftResult(piece, node.body), at: positionOf(piece, node.body) }];
 }

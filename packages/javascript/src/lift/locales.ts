@@ -45,7 +45,7 @@ function localeDate(
 }
 
 /** The making of a number's or a date's format, with or without `new`. */
-export function formatOf(piece: Piece, node: AnyNode): { dates: boolean; settings: AnyNode[] } | undefined {
+function formatOf(piece: Piece, node: AnyNode): { dates: boolean; settings: AnyNode[] } | undefined {
   if (node.type !== 'NewExpression' && node.type !== 'CallExpression') return undefined;
   const name = freePath(piece, node.callee)?.join('.');
   if (name !== 'Intl.NumberFormat' && name !== 'Intl.DateTimeFormat') return undefined;

@@ -5,13 +5,14 @@ import {
   findBuiltIn,
   finding,
   literal,
+  literalText,
   local,
   member,
   someExpression,
   type TypeKind,
 } from '@botferry/core/adapter';
 import type { AnyNode, Identifier, MemberExpression } from 'acorn';
-import { failure, isPlace, textOf } from '../forms.ts';
+import { failure, isPlace } from '../forms.ts';
 import { STANDARD_NAMES } from '../syntax/names.ts';
 import { isFunction } from '../syntax/scopes.ts';
 import { isDate } from './dates.ts';
@@ -90,16 +91,16 @@ export function liftName(piece: Piece, node: Identifier, use: Use): Expression {
   return failure(`${node.name} is not defined`);
 }
 
-export function liftKey(piece: Piece, node: MemberExpression): Expression {
+function liftKey(piece: Piece, node: MemberExpression): Expression {
   const key = fixedKey(node);
   return key === undefined ? lift(piece, node.property) : literal(key);
 }
 
 const INHERITED = /^(__proto__|constructor|prototype|toString|valueOf|hasOwnProperty)$/;
 
-export function liftMember(piece: Piece, object: Expression, node: MemberExpression, use: Use): Expression {
+function liftMember(piece: Piece, object: Expression, node: MemberExpression, use: Use): Expression {
   const key = liftKey(piece, node);
-  const name = textOf(key) ?? '';
+  const name = literalText(key) ?? '';
   if (INHERITED.test(name)) unliftable(`${name} belongs to the prototype`);
   if (/^(index|input|groups)$/.test(name) && /\.(match|exec)\(/.test(piece.source.text))
     unliftable('it may read more of a match than its groups');

@@ -2,6 +2,7 @@ import {
   type Expression,
   emptyBot,
   literal,
+  literalText,
   local,
   neverFails,
   rootOf,
@@ -10,7 +11,6 @@ import {
   type Translation,
 } from '@botferry/core/adapter';
 import type { AnyNode, CallExpression, Identifier, MemberExpression } from 'acorn';
-import { textOf } from '../forms.ts';
 import { quote } from '../print/literals.ts';
 import { createPrinter } from '../print/printer.ts';
 import { createRenderer } from '../syntax/edit.ts';
@@ -102,7 +102,7 @@ export function keepAsScript(piece: Piece, shares?: Script['bindings']): Script 
   /** A place as it is read, or with `makes`, as it is written to once its parents exist. */
   const renderPlace = (place: Expression, makes: boolean): string => {
     if (place.kind !== 'member') return bind(place, makes);
-    const [object, key] = [renderPlace(place.object, makes), textOf(place.key) ?? ''];
+    const [object, key] = [renderPlace(place.object, makes), literalText(place.key) ?? ''];
     return makes
       ? `(${object} ??= {})${isIdentifier(key) ? `.${key}` : `[${quote(key)}]`}`
       : `${object}?.${isIdentifier(key) ? key : `[${quote(key)}]`}`;

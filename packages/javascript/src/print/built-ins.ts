@@ -1,5 +1,12 @@
-import { type BuiltIn, type Expression, evidentKind, local, mapExpression } from '@botferry/core/adapter';
-import { arithmetic, textOf } from '../forms.ts';
+import {
+  type BuiltIn,
+  type Expression,
+  evidentKind,
+  literalText,
+  local,
+  mapExpression,
+} from '@botferry/core/adapter';
+import { arithmetic } from '../forms.ts';
 import { helper } from '../lower/lower.ts';
 import { FUNCTIONS, METHODS } from '../methods.ts';
 import { type Code, isCollection, Level, type Output, tight } from './code.ts';
@@ -12,7 +19,7 @@ function spellingIn(table: ReadonlyMap<string, string>, name: string): string | 
 }
 
 function printPattern(output: Output, [, pattern, flags]: Expression[]): string {
-  const [source, letters] = [textOf(pattern), textOf(flags)];
+  const [source, letters] = [literalText(pattern), literalText(flags)];
   if (source !== undefined && letters !== undefined)
     return patternLiteral(source, letters, output.restricted);
   return `new RegExp(${printArguments(output, [pattern, flags] as Expression[])})`;

@@ -3,12 +3,13 @@ import {
   type BuiltIn,
   type Expression,
   evidentKind,
+  literalText,
   mapOwnExpressions,
   type Statement,
   visitExpression,
   visitStatements,
 } from '@botferry/core/adapter';
-import { isUnset, textOf } from '../forms.ts';
+import { isUnset } from '../forms.ts';
 import { helper } from '../lower/lower.ts';
 import { DATE_PARTS } from '../methods.ts';
 import { type Code, Level, type Output, tight } from './code.ts';
@@ -60,7 +61,7 @@ function setterOf(node: Expression): { date: Expression; method: string; args: E
   const local = inLocalZone(node, 'fromWallClock');
   const [time, part, ...args] = callOf(local ?? node, 'withDateParts')?.args ?? [];
   const date = local ? inLocalZone(time, 'wallClock') : time;
-  const word = DATE_PARTS.find(([, meaning]) => meaning === textOf(part))?.[0];
+  const word = DATE_PARTS.find(([, meaning]) => meaning === literalText(part))?.[0];
   return date && word ? { date, method: `set${local ? '' : 'UTC'}${word}`, args } : undefined;
 }
 
@@ -113,7 +114,7 @@ function printLocale(output: Output, { name, args }: BuiltIn): string | undefine
     options = { kind: 'literal' },
     zone,
   ] = args;
-  const method = textOf(written);
+  const method = literalText(written);
   const isLocal = isUnset(zone) || callOf(zone, 'timeZone');
   if (!method || !/^\w+$/.test(method)) return undefined;
   if (zone && !isLocal) {
@@ -163,7 +164,7 @@ export function printTimeOrLocale(output: Output, node: Expression): Code | Expr
     case 'timeZone':
       return tight('Intl.DateTimeFormat().resolvedOptions().timeZone');
     case 'datePart': {
-      const word = DATE_PARTS.find(([, meaning]) => meaning === textOf(second))?.[0];
+      const word = DATE_PARTS.find(([, meaning]) => meaning === literalText(second))?.[0];
       const local = inLocalZone(first, 'wallClock');
       return word && method(local ?? first, `get${local ? '' : 'UTC'}${word}`);
     }

@@ -5,6 +5,7 @@ import {
   isRecord,
   type Json,
   literal,
+  literalText,
   type Member,
   neverFails,
   RULES,
@@ -13,7 +14,7 @@ import {
   within,
   writtenOut,
 } from '@botferry/core/adapter';
-import { isUnset, textOf } from '../forms.ts';
+import { isUnset } from '../forms.ts';
 import { HELPERS } from '../lower/library.ts';
 import { helper } from '../lower/lower.ts';
 import { isIdentifier } from '../syntax/names.ts';
@@ -60,7 +61,7 @@ export function printObject(output: Output, node: Expression): string {
 }
 
 export function printKey(output: Output, key: Expression, dot: '.' | '?.'): string {
-  const name = textOf(key);
+  const name = literalText(key);
   if (name !== undefined && isIdentifier(name)) return dot + name;
   return (dot === '.' ? '' : dot) + bracketed(print(output, key));
 }
@@ -114,7 +115,7 @@ function printTemplate(output: Output, { parts, rule }: Template): Code {
     .map((part) => {
       const own =
         typeof part === 'object' && part.kind === 'toolName' && output.dialect.expression?.(part, () => '');
-      return typeof part === 'string' ? part : (textOf(typeof own === 'object' ? own : part) ?? part);
+      return typeof part === 'string' ? part : (literalText(typeof own === 'object' ? own : part) ?? part);
     });
   const values = template(fixed, rule).parts.map((part) => (typeof part === 'string' ? literal(part) : part));
   const [first, second] = values;
@@ -148,7 +149,7 @@ export function unprintable(output: Output, reason: string): Code {
 
 function printCaught(output: Output, node: Expression): Code | undefined {
   const { caught } = output.body;
-  const isMessage = node.kind === 'member' && textOf(node.key) === 'message';
+  const isMessage = node.kind === 'member' && literalText(node.key) === 'message';
   const given = isMessage ? node.object : node;
   if (!caught || given.kind !== 'given' || given.name !== 'error') return undefined;
   return tight(isMessage ? `${caught}.message` : `{ message: ${caught}.message }`);

@@ -30,7 +30,7 @@ import { catching, named } from '../read/reading.ts';
 const MAX_STATEMENTS = 200;
 
 /** The natives that stand for `try`. They never run: the printer takes them. */
-export const IF_ERROR = 'IfError';
+const IF_ERROR = 'IfError';
 export const IS_ERROR = 'IsError';
 
 export const isCatching = (node: Expression): boolean =>

@@ -76,7 +76,7 @@ export function optionName(set: string, value: unknown): string {
   return found?.[0] ?? unsupported(`printing a computed ${set}`);
 }
 
-export const enumerationType = (set: string): FxType => ({
+const enumerationType = (set: string): FxType => ({
   kind: 'choice',
   set,
   numbered: /^(ErrorKind|StartOfWeek|TraceSeverity)$/.test(set),

@@ -18,9 +18,9 @@ import {
   visitStatements,
 } from '../../model/walk-statement.ts';
 import type { Profile } from '../../profile.ts';
-import { reportAfterUncaught } from '../control/lost-reply.ts';
+import { reportAfterUncaught } from '../control/after-error.ts';
 import { readsGiven } from '../given.ts';
-import { expandBlock } from '../helpers/script.ts';
+import { expandBlock } from '../helpers/map-bodies.ts';
 import type { Pass, Workshop } from '../workshop.ts';
 import {
   attemptBlock,

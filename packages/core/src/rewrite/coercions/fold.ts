@@ -53,7 +53,7 @@ export function rewriteKnown(
   return visit(root);
 }
 
-export const absenceTest = (value: Expression, operator: '==' | '!='): Expression => ({
+const absenceTest = (value: Expression, operator: '==' | '!='): Expression => ({
   kind: 'equality',
   operator,
   left: value,

@@ -4,8 +4,8 @@ import type { ControlProfile } from '../../control-profile.ts';
 import type { Bot } from '../../model/bot.ts';
 import type { Node } from '../../model/node.ts';
 import type { Converse, Statement } from '../../model/statement.ts';
-import { visitStatements } from '../../model/walk-statement.ts';
-import { blocksOf, isCode, neverEnds } from './statements.ts';
+import { blocksOf, visitStatements } from '../../model/walk-statement.ts';
+import { isCode, neverEnds } from './statements.ts';
 
 export interface ControlProblem {
   node: Node;

@@ -46,7 +46,7 @@ export function isIntroduced({ implied, prepare }: Converse): boolean {
   return implied === true && first?.kind === 'prompt' && isOwnPrompt(fixedText(first.text) ?? '');
 }
 
-/** Marks such a converse until the subagents are written. No model reads it. */
+/** The first line of a converse that only takes an answer, until the subagents are written. No model reads it. */
 const LISTEN = 'Take the answer.';
 
 /** The model's turn at a question. `lines` join the prompt while the message may answer it. */

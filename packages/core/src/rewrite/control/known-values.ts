@@ -6,8 +6,7 @@ import { RULES } from '../../model/rules.ts';
 import { sameTree, treeKey } from '../../model/same-tree.ts';
 import { mapOperands } from '../../model/walk-expression.ts';
 import { testedForAbsence } from '../coercions/fold.ts';
-import { asConstant, operandsOf } from '../expressions.ts';
-import { isHarmless } from './script/questions.ts';
+import { asConstant, isHarmless, operandsOf } from '../expressions.ts';
 
 interface Fact {
   /** A constant, or a variable that holds the same. */

@@ -6,10 +6,10 @@ import type { Expression, Template } from '../../model/expression.ts';
 import { sameTree } from '../../model/same-tree.ts';
 import type { Converse, Output, Statement, Tool } from '../../model/statement.ts';
 import { mapExpression, mapShared, withChanges } from '../../model/walk-expression.ts';
-import { mapBlocks, mapStatements } from '../../model/walk-statement.ts';
+import { blocksOf, mapBlocks, mapStatements } from '../../model/walk-statement.ts';
 import { TEXT, type Workshop } from '../workshop.ts';
 import { fixedText, promptLine, takesAnswer } from './introduced.ts';
-import { blocksOf, hasKind, isCode, neverEnds } from './statements.ts';
+import { hasKind, isCode, neverEnds } from './statements.ts';
 
 function isPrompt(node: Statement | undefined): node is Output {
   return node?.kind === 'prompt';

@@ -4,9 +4,7 @@ import type { Target } from '../../convert/context.ts';
 import type { Bot, Flow } from '../../model/bot.ts';
 import type { Statement } from '../../model/statement.ts';
 import { mapShared, withChanges } from '../../model/walk-expression.ts';
-import { blocksOf, mapStatements, someStatement } from '../../model/walk-statement.ts';
-
-export { blocksOf };
+import { mapStatements, someStatement } from '../../model/walk-statement.ts';
 
 /** Whether a statement has no effect on the conversation, so that a platform's code can hold it. */
 export function isCode(node: Statement): boolean {

@@ -2,9 +2,9 @@
 import { mapKnowing, storedBy } from '../../analysis/held-values.ts';
 import type { Bot } from '../../model/bot.ts';
 import type { Statement } from '../../model/statement.ts';
+import { isHarmless } from '../expressions.ts';
 import type { Workshop } from '../workshop.ts';
 import { compareThroughUses, unobserved, withoutUnusedVariables } from './script/dead-stores.ts';
-import { isHarmless } from './script/questions.ts';
 
 /** A store that goes can leave unread the one whose value it copied. */
 const ROUNDS = 2;

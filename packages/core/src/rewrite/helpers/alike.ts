@@ -8,7 +8,7 @@ import { sameTree, treeKey } from '../../model/same-tree.ts';
 import type { Statement } from '../../model/statement.ts';
 import { mapOperands } from '../../model/walk-expression.ts';
 import { visitBotStatements } from '../../model/walk-statement.ts';
-import { isHarmless } from '../control/script/questions.ts';
+import { isHarmless } from '../expressions.ts';
 import type { NativeForms } from '../native-forms.ts';
 import type { Means } from './computable.ts';
 

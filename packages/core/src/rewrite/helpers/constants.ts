@@ -4,7 +4,7 @@ import { mapOperands } from '../../model/walk-expression.ts';
 import { mapOwnExpressions, mapStatements } from '../../model/walk-statement.ts';
 import { asConstant, operandsOf } from '../expressions.ts';
 import type { Means } from './computable.ts';
-import { mapFlows } from './script.ts';
+import { mapFlowsAndInstructions } from './map-bodies.ts';
 
 /** A comparison of a constant with one of two others is as good as the test that chooses between those. */
 function decidedByChoice(node: Expression): Expression | undefined {
@@ -32,7 +32,7 @@ export function withConstants(bot: Bot, means: Means): Bot {
     if (fits) return constant;
     return mapOperands((!means.has(node) && decidedByChoice(node)) || node, (operand) => change(operand));
   };
-  return mapFlows(bot, (block) =>
+  return mapFlowsAndInstructions(bot, (block) =>
     mapStatements(block, (node) =>
       mapOwnExpressions(node, (root, use) => {
         mark(root);

@@ -23,12 +23,12 @@ import {
   visitBotExpressions,
   visitStatements,
 } from '../../model/walk-statement.ts';
-import { isPure, isRepeatable, sizeOf } from '../expressions.ts';
+import { isPure, isRepeatable, nodeCount } from '../expressions.ts';
 import { extractFrom, linearizer } from '../linearize.ts';
 import type { Pass, Workshop } from '../workshop.ts';
 import { formulasIn } from './formulas.ts';
 import { exposedReads, localNames, mapLeaves, renameLocals } from './helper-function.ts';
-import { expandBlock, mapFlows } from './script.ts';
+import { expandBlock, mapFlowsAndInstructions } from './map-bodies.ts';
 import { asLoop } from './walks.ts';
 
 /** A formula reads better as a call unless it is this small. */
@@ -83,7 +83,7 @@ function inlineExpressions(bot: Bot, isFormula: (name: string) => boolean): Bot 
     const value = plain && mapExpression(plain, inline);
     const binds = value && someExpression(value, ({ kind }) => kind === 'over' || kind === 'script');
     const most = isFormula(name) ? MAX_INLINED_FORMULA : MAX_INLINED_NODES;
-    if (value && !binds && sizeOf(value) <= most) values.set(name, value);
+    if (value && !binds && nodeCount(value) <= most) values.set(name, value);
     return values.get(name);
   };
   const isPlain = (arg: Expression): boolean =>
@@ -204,7 +204,7 @@ function inlineStatements(bot: Bot, shop: Workshop, wanted: (name: string) => bo
   if (inlined.size === 0) return bot;
   const isCall = (node: Expression): boolean => node.kind === 'apply' && inlined.has(node.name);
   let budget = MAX_INLINED_STATEMENTS;
-  return mapFlows(bot, (root) => {
+  return mapFlowsAndInstructions(bot, (root) => {
     const fresh = namer(localNames(root));
     const extract = linearizer(bot, shop, {
       matches: (node) =>

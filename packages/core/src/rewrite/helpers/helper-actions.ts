@@ -19,8 +19,8 @@ import { meansOf, textsIn } from './computable.ts';
 import { countReads, localNames } from './helper-function.ts';
 import { type Helping, makeHelper } from './make-helper.ts';
 import { unfinishedIn } from './manual.ts';
+import { mapFlowsAndInstructions } from './map-bodies.ts';
 import { finalNames, type Made, showsValue } from './naming.ts';
-import { mapFlows } from './script.ts';
 
 /** So many statements that need no helper may go into one, to join the two on either side of them. */
 const MAX_GAP = 2;
@@ -196,7 +196,7 @@ export const makeHelpers: Pass = (bot, shop) => {
     isFleeting: (name: string) => temporaries.has(name) && !lasting.has(name),
     inference: inferTypes(bot),
   };
-  const lowered = mapFlows(bot, (block, place) =>
+  const lowered = mapFlowsAndInstructions(bot, (block, place) =>
     lowerBlock({ ...helping, place: place || 'instructions' }, block),
   );
   if (helping.made.size === 0) return bot;
@@ -209,7 +209,7 @@ export const makeHelpers: Pass = (bot, shop) => {
     added.functions.push({ name, implied: true, at, description, parameters: inputs, body });
     added.actions.push({ ...action, name, function: name });
   }
-  return mapFlows(lowered, (block) =>
+  return mapFlowsAndInstructions(lowered, (block) =>
     mapStatements(block, (node) =>
       node.kind === 'call' && names.has(node.action)
         ? { ...node, action: names.get(node.action) as string }

@@ -7,8 +7,8 @@ import { mapExpression } from '../../model/walk-expression.ts';
 import { mapBlocks, mapOwnExpressions, mapStatements, visitStatements } from '../../model/walk-statement.ts';
 
 /**
- * The variables or locals whose earlier values the block can read, and those that it certainly replaces.
- * `assigned` is added to, and so is `news` with what it lacked.
+ * Adds to `exposed` the variables or locals whose earlier values the block can read, and to `assigned` those that it
+ * certainly replaces. `news` gets those that `assigned` lacked.
  */
 export function exposedReads(
   block: Statement[],

@@ -7,7 +7,7 @@ import { mapOperands } from '../../model/walk-expression.ts';
 import { mapBlocks, mapOwnExpressions, mapStatements } from '../../model/walk-statement.ts';
 import type { Pass, Workshop } from '../workshop.ts';
 import { exposedReads } from './helper-function.ts';
-import { mapFlows } from './script.ts';
+import { mapFlowsAndInstructions } from './map-bodies.ts';
 
 /** The locals whose values pass from one piece of code to another, or that anything but code uses. */
 function escaping(root: Statement[], keepsAny: boolean): Set<string> {
@@ -66,7 +66,7 @@ function promote(root: Statement[], names: ReadonlySet<string>, shop: Workshop):
 /** A local stays one only within a piece of code. Any other becomes a variable. */
 export const promoteLocals: Pass = (bot, shop) => {
   const { functions } = shop.context.profile.compute;
-  return mapFlows(bot, (block) => {
+  return mapFlowsAndInstructions(bot, (block) => {
     const names = escaping(block, functions !== 'inline');
     return names.size === 0 ? block : promote(block, names, shop);
   });

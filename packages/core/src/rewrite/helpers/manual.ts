@@ -24,7 +24,7 @@ import type { Pass } from '../workshop.ts';
 import { describeExpression, firstForeign, type Means, meansOf, textsIn } from './computable.ts';
 import { formulasIn } from './formulas.ts';
 import { handsFailureBack, mapLeaves } from './helper-function.ts';
-import { mapScript } from './script.ts';
+import { mapScript } from './map-bodies.ts';
 
 /** Says what a whole expression holds that has to be left to a person. */
 type Objection = (root: Expression, use: Use, owner: Node) => string | undefined;

@@ -26,7 +26,7 @@ import { extractFrom, linearizer } from '../linearize.ts';
 import type { Pass, Workshop } from '../workshop.ts';
 import { type Means, meansOf, textsIn } from './computable.ts';
 import { localNames } from './helper-function.ts';
-import { expandBlock, mapScript } from './script.ts';
+import { expandBlock, mapScript } from './map-bodies.ts';
 
 const isFailingBranch = (node: Expression): boolean =>
   node.kind === 'conditional' && isCall(node.otherwise, 'fail');

@@ -18,12 +18,11 @@ import type { Profile } from '../../profile.ts';
 import { testedForAbsence } from '../coercions/fold.ts';
 import { NOTHING } from '../control/known-values.ts';
 import { targetOf } from '../control/script/liveness.ts';
-import { isHarmless } from '../control/script/questions.ts';
 import { extended, type Settling, settle } from '../control/settle-code.ts';
-import { asConstant } from '../expressions.ts';
+import { asConstant, isHarmless } from '../expressions.ts';
 import type { Pass } from '../workshop.ts';
 import { mapLeaves } from './helper-function.ts';
-import { mapFlows } from './script.ts';
+import { mapFlowsAndInstructions } from './map-bodies.ts';
 
 /** A list or a record that is built up of constants is stored at once. */
 function withWholeConstants(block: Statement[]): Statement[] {
@@ -87,12 +86,14 @@ export const settleValues: Pass = (bot, shop) => {
         ? mapExpression(root, (part) => (isEmpty(part) ? literal(null) : part))
         : root,
     );
-  const left = mapFlows(bot, (block) =>
+  const left = mapFlowsAndInstructions(bot, (block) =>
     withWholeConstants(settle(mapStatements(block, withNulls), NOTHING, settling)[0]),
   );
   const { profile } = shop.context;
   return absorbing(
-    mapFlows(left, (block) => mapLeaves(block, (node) => orBlank(withOr(node, profile), inference, profile))),
+    mapFlowsAndInstructions(left, (block) =>
+      mapLeaves(block, (node) => orBlank(withOr(node, profile), inference, profile)),
+    ),
     folded,
   );
 };

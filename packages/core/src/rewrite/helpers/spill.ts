@@ -15,14 +15,13 @@ import { blocksOf, mapBlocks, mapBodies, mapStatements, someStatement } from '..
 import type { TextProfile } from '../../profile.ts';
 import { isJoinedText } from '../coercions/coerce.ts';
 import { isScripted } from '../control/introduced.ts';
-import { isHarmless } from '../control/script/questions.ts';
-import { isPure, operandsOf, subjectOf } from '../expressions.ts';
+import { isHarmless, isPure, operandsOf, subjectOf } from '../expressions.ts';
 import { type Extractor, extractFrom } from '../linearize.ts';
 import type { Pass, Workshop } from '../workshop.ts';
 import { type Means, meansOf, textsIn } from './computable.ts';
 import { withConstants } from './constants.ts';
+import { expandBlock, mapFlowsAndInstructions } from './map-bodies.ts';
 import { asBranches } from './plain-forms.ts';
-import { expandBlock, mapFlows } from './script.ts';
 import { convertsStores, fittingType } from './types.ts';
 
 interface Spilling {
@@ -262,7 +261,7 @@ export const spillValues: Pass = (given, shop) => {
         onlyComputes(one) ? one : extractFrom(one, extract),
       );
     });
-  const spilled = mapFlows(bot, lower);
+  const spilled = mapFlowsAndInstructions(bot, lower);
   if (spilled === bot) return bot;
   const converts = convertsStores(context.profile.variables);
   for (const node of shop.added.variables) {

@@ -10,8 +10,8 @@ import type { Expression } from '../../model/expression.ts';
 import type { Statement } from '../../model/statement.ts';
 import { mapExpression } from '../../model/walk-expression.ts';
 import { mapBlocks, mapBodies, mapBotExpressions, mapStatements } from '../../model/walk-statement.ts';
-import { asConstant, coalesce, isPure, isRepeatable, sizeOf } from '../expressions.ts';
-import { expandBlock } from '../helpers/script.ts';
+import { asConstant, coalesce, isPure, isRepeatable, nodeCount } from '../expressions.ts';
+import { expandBlock } from '../helpers/map-bodies.ts';
 import { extractFrom, linearizer } from '../linearize.ts';
 import type { Pass } from '../workshop.ts';
 import { MAX_EXPANDED_NODES, markLazy, replaceReads } from './reads.ts';
@@ -37,7 +37,10 @@ function expandedSizes(bot: Bot): (name: string) => number {
     if (depth < MAX_CHAIN)
       sizes.set(
         name,
-        [...accessOf(value, bot).reads].reduce((total, read) => total + size(read, depth + 1), sizeOf(value)),
+        [...accessOf(value, bot).reads].reduce(
+          (total, read) => total + size(read, depth + 1),
+          nodeCount(value),
+        ),
       );
     return sizes.get(name) ?? 0;
   };

@@ -5,7 +5,7 @@ import { copyOf } from '../../model/build-statement.ts';
 import type { Expression } from '../../model/expression.ts';
 import { mapOperands, withChanges } from '../../model/walk-expression.ts';
 import { mapBotExpressions } from '../../model/walk-statement.ts';
-import { failure, sizeOf } from '../expressions.ts';
+import { failure, nodeCount } from '../expressions.ts';
 
 export const MAX_EXPANDED_NODES = 2000;
 
@@ -27,7 +27,7 @@ export function replaceReads(
     const value = node.kind === 'variable' && within.at(-1) !== node.name ? valueFor(node.name) : undefined;
     if (!value || node.kind !== 'variable')
       return mapOperands(node, (operand) => expand(operand, within, budget));
-    budget.nodes -= sizeOf(value);
+    budget.nodes -= nodeCount(value);
     if (within.includes(node.name) || budget.nodes < 0)
       return failure(`${node.name} is computed from itself, or from too much.`);
     return expand(copyOf(value), [...within, node.name], budget);

@@ -15,7 +15,7 @@ import type { CallAction, Statement, Tool } from '../../model/statement.ts';
 import { blocksOf, mapBlocks } from '../../model/walk-statement.ts';
 import { given } from '../given.ts';
 import { returning } from '../helpers/helper-function.ts';
-import { mapFlows } from '../helpers/script.ts';
+import { mapFlowsAndInstructions } from '../helpers/map-bodies.ts';
 import { type Pass, TEXT } from '../workshop.ts';
 import { atStart } from './moments.ts';
 
@@ -110,7 +110,7 @@ export const rememberUsers: Pass = (bot, shop) => {
   const loaded = kept.map((node) =>
     set(variable(node.name), shop.forms.member(given('result'), keyOf(node.name))),
   );
-  return atStart(mapFlows(bot, lower), [
+  return atStart(mapFlowsAndInstructions(bot, lower), [
     call(
       kept.flatMap((node) => (node.initial ? node.name : [])),
       loaded,

@@ -10,7 +10,7 @@ import type { CallAction, Statement } from '../../model/statement.ts';
 import { mapBodies, mapStatements } from '../../model/walk-statement.ts';
 import { reasonFor } from '../../request/response.ts';
 import { scenarioName } from '../../request/seen-inputs.ts';
-import { reportAfterUncaught } from '../control/lost-reply.ts';
+import { reportAfterUncaught } from '../control/after-error.ts';
 import { standsAlone } from '../control/prepare/failure.ts';
 import { mapFlows } from '../control/statements.ts';
 import { given, replaceGiven } from '../given.ts';

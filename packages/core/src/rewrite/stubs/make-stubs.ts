@@ -24,7 +24,7 @@ import {
 } from '../../model/walk-statement.ts';
 import { given } from '../given.ts';
 import { localNames } from '../helpers/helper-function.ts';
-import { expandBlock } from '../helpers/script.ts';
+import { expandBlock } from '../helpers/map-bodies.ts';
 import { type Extractor, extractFrom, linearizer } from '../linearize.ts';
 import { BOOLEAN, type Pass, TEXT, UNKNOWN } from '../workshop.ts';
 import { createDeclarer, type Gap } from './declare.ts';

@@ -7,7 +7,7 @@ export const stubPlea = (name: string): string => `Finish the stub ${name}.`;
 /** The message that an open stub fails with. It counts as finished once that is gone. */
 export const stubFailure = ({ name, reason }: Stub): string => `TODO: ${reason} ${stubPlea(name)}`;
 
-export const stubHeading = (name: string): string => `Stub ${name}: yours to finish.`;
+const stubHeading = (name: string): string => `Stub ${name}: yours to finish.`;
 
 /** The comment below a stub that shares its file with generated code. */
 export const stubEnd = ({ name }: Pick<Stub, 'name'>): string => `End of the stub ${name}.`;

@@ -20,14 +20,14 @@ import type { Statement } from '../../model/statement.ts';
 import { mapExpression, mapOperands, mapShared, withChanges } from '../../model/walk-expression.ts';
 import { testedForAbsence } from '../coercions/fold.ts';
 import { caseMatters } from '../coercions/members.ts';
-import { coalesce, isCall, isPure, sizeOf } from '../expressions.ts';
+import { coalesce, isCall, isPure, nodeCount } from '../expressions.ts';
 import * as by from './dispatch.ts';
 import { asNumber, asTest, needing, type Restating, restateBuiltIn } from './restate-built-in.ts';
 
 const SCALARS = [Kind.text, Kind.number, Kind.boolean];
 
 /** Whether it costs nothing to write twice. */
-export const isCheap = (node: Expression): boolean => sizeOf(node) <= 4 && isPure(node);
+export const isCheap = (node: Expression): boolean => nodeCount(node) <= 4 && isPure(node);
 
 /** `[value].map(item => body)[0]`, which gives a name to a value. */
 export function bindingOf(
@@ -83,7 +83,7 @@ function restateLogical(at: Restating, node: Logical): Expression {
     conditional(truthy(first, rule), isOr ? first : right, isOr ? right : first);
   if (isCheap(left)) return choose(left);
   // No author's local has a space in its name.
-  const item = `first ${sizeOf(node)}`;
+  const item = `first ${nodeCount(node)}`;
   return term`${{ kind: 'over', operation: 'map', list: term`[${left}]`, item, body: choose({ kind: 'local', name: item }) }}[0]`;
 }
 

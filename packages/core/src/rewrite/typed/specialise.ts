@@ -13,10 +13,10 @@ import type { If, Statement } from '../../model/statement.ts';
 import { mapExpression, someExpression, visitExpression } from '../../model/walk-expression.ts';
 import { mapBlocks, mapOwnExpressions, mapStatements } from '../../model/walk-statement.ts';
 import { fold, type Known, rewriteKnown } from '../coercions/fold.ts';
-import { asConstant, isCall, operandsOf, sizeOf } from '../expressions.ts';
+import { asConstant, isCall, nodeCount, operandsOf } from '../expressions.ts';
 import { asExpression } from '../helpers/functions.ts';
 import { mapLeaves } from '../helpers/helper-function.ts';
-import { expandBlock } from '../helpers/script.ts';
+import { expandBlock } from '../helpers/map-bodies.ts';
 import { PROVIDED } from './dispatch.ts';
 import { asWholeStore, isCheap, restate } from './restate.ts';
 import { asTest, needing, type Restating } from './restate-built-in.ts';
@@ -169,7 +169,7 @@ export function createSpecialiser(bot: Pick<Bot, 'records' | 'absentIsNull'>, lo
       return undefined;
     const found = forCall(call, call.args.map(known.of));
     const value = found && asExpression(mapStatements(withoutLastStore(found.body), returningFailure));
-    if (!value || sizeOf(value) > MAX_INLINED) return undefined;
+    if (!value || nodeCount(value) > MAX_INLINED) return undefined;
     if (
       someExpression(
         value,

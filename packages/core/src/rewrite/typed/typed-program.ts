@@ -18,7 +18,7 @@ import type { Statement } from '../../model/statement.ts';
 import { someExpression } from '../../model/walk-expression.ts';
 import { mapOwnExpressions, mapStatements } from '../../model/walk-statement.ts';
 import { mapTested } from '../coercions/fold.ts';
-import { isCall, sizeOf } from '../expressions.ts';
+import { isCall, nodeCount } from '../expressions.ts';
 import { PROVIDED } from './dispatch.ts';
 import { createSpecialiser } from './specialise.ts';
 
@@ -47,7 +47,7 @@ function opened(node: Statement): Statement {
   const { value } = node;
   if (isCall(value, 'fail') && value.args[0]) return { kind: 'fail', message: value.args[0], comments };
   const isHeavy = (part: Expression): boolean => part.kind === 'over' || isCall(part, 'fail');
-  if (value.kind !== 'conditional' || !(sizeOf(value) > MAX_CHOICE || someExpression(value, isHeavy)))
+  if (value.kind !== 'conditional' || !(nodeCount(value) > MAX_CHOICE || someExpression(value, isHeavy)))
     return node;
   const way = (part: Expression): Statement[] => [opened({ ...node, value: part, comments: undefined })];
   return { ...when(value.test, way(value.then), way(value.otherwise)), comments };

@@ -47,7 +47,7 @@ const swapCase = (value: string): string =>
   value === value.toUpperCase() ? value.toLowerCase() : value.toUpperCase();
 
 /** Texts that are one slip away from a text. */
-export function nearMisses(value: string): string[] {
+function nearMisses(value: string): string[] {
   const near = [swapCase(value), `x${value}`, `${value}x`, value + value.slice(-1), value.slice(0, -1)];
   return [...new Set(near)].filter((other) => other !== value && other !== '');
 }

@@ -2,9 +2,11 @@
  * Learns what a bot expects of each value from how it uses it: the literals that it is compared with, the members read
  * from it, and whether it counts as a number or a moment. A function is looked at anew for each call.
  */
+
 import { findBuiltIn } from '../../expression/builtins.ts';
 import type { Value } from '../../expression/value.ts';
 import type { BotFunction } from '../../model/bot.ts';
+import { literalText } from '../../model/build.ts';
 import type { Apply, BuiltIn, Expression, Script } from '../../model/expression.ts';
 import { groupBy, lazy, remembered } from '../../model/maps.ts';
 import type { TypeKind } from '../../model/node.ts';
@@ -100,9 +102,6 @@ function literalsOfCode({ code }: Script): Value[] {
 /** The key under which a reader holds an error as a value. Nothing from outside has it. */
 export const HELD_ERROR = '#error';
 
-const keyOf = (key: Expression): string | undefined =>
-  key.kind === 'literal' && typeof key.value === 'string' ? key.value : undefined;
-
 export function gatherHints({ survey, operationAt }: Study): HintFinder {
   const pools = new Map<object | string, Pool>();
   const poolOf = (source: object | string): Pool => remembered(pools, source, () => ({ direct: [] }));
@@ -114,7 +113,7 @@ export function gatherHints({ survey, operationAt }: Study): HintFinder {
 
   /** Within a call only the locals count: what else the function reads is seen once, in the function itself. */
   const usesOfPlace = (node: Expression, site: Site, call?: Call): Use[] => {
-    if (node.kind === 'member') return partOf(usesOfPlace(node.object, site, call), keyOf(node.key));
+    if (node.kind === 'member') return partOf(usesOfPlace(node.object, site, call), literalText(node.key));
     if (call)
       return node.kind === 'local' ? [remembered(call.locals, node.name, () => ({ direct: [] }))] : [];
     const isNamed = node.kind === 'variable' || node.kind === 'local' || node.kind === 'given';
@@ -171,9 +170,9 @@ export function gatherHints({ survey, operationAt }: Study): HintFinder {
   const usesOfOperands = (node: Expression, uses: Use[], site: Site, call?: Call): Use[][] => {
     switch (node.kind) {
       case 'member':
-        return ['length', HELD_ERROR].includes(keyOf(node.key) ?? '')
+        return ['length', HELD_ERROR].includes(literalText(node.key) ?? '')
           ? []
-          : [[{ key: keyOf(node.key), uses }]];
+          : [[{ key: literalText(node.key), uses }]];
       case 'record':
         return node.fields.map(({ name }) => partOf(uses, name));
       case 'list':

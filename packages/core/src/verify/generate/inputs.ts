@@ -10,7 +10,7 @@ import { scenarioName } from '../../request/seen-inputs.ts';
 import { HOST_ROLES } from '../../runtime/outside.ts';
 import { DEFAULT_CLOCK } from '../../scenario/play.ts';
 import type { Turn } from '../../scenario/scenario.ts';
-import { FIXED_ROLES } from './possible.ts';
+import { FIXED_ROLES } from './fixed-roles.ts';
 import { type Step, stepsTo } from './step.ts';
 import type { Survey } from './survey.ts';
 import { SPELT } from './wanted.ts';

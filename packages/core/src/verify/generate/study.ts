@@ -1,6 +1,6 @@
 import type { Bot } from '../../model/bot.ts';
 import type { Expression } from '../../model/expression.ts';
-import { remembered } from '../../model/maps.ts';
+import { lazy, remembered } from '../../model/maps.ts';
 import { type DeadBranches, findDeadBranches } from './dead-branches.ts';
 import { createFormulas, type FormulaFinder } from './formula.ts';
 import { type Operation, operationOf } from './invert.ts';
@@ -23,10 +23,6 @@ export function studyBot(bot: Bot, sent: string[] = []): Study {
   const operations = new Map<Expression, Operation>();
   const operationAt: Study['operationAt'] = (node) =>
     remembered(operations, node, () => operationOf(node, formulaOf));
-  let dead: DeadBranches | undefined;
-  const deadBranches = (): DeadBranches => {
-    dead ??= findDeadBranches(bot, survey, formulaOf, sent);
-    return dead;
-  };
+  const deadBranches = lazy(() => findDeadBranches(bot, survey, formulaOf, sent));
   return { bot, survey, formulaOf, operationAt, deadBranches };
 }

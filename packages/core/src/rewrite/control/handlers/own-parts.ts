@@ -10,7 +10,7 @@ import { lazy } from '../../../model/maps.ts';
 import type { Ask, Interruption, Known, Statement } from '../../../model/statement.ts';
 import { someStatement } from '../../../model/walk-statement.ts';
 import type { Workshop } from '../../workshop.ts';
-import { isManual, isNativeAsk, missesTurns } from '../prepare/asks.ts';
+import { hasUnsupported, isNativeAsk, missesTurns } from '../prepare/asks.ts';
 import { routesOf } from '../prepare/router.ts';
 import { keepsCondition } from '../prepare/triggers.ts';
 import { filledTexts, ownTest } from './known.ts';
@@ -66,7 +66,7 @@ export function ownPartsFinder(bot: Bot, shop: Workshop): (node: Ask, flow: Flow
   /** The platform asks again for empty text and leaves it in place, so the variable must hold none. */
   function skipping({ expects, known, target, valid, format, question }: Ask): Known | undefined {
     // Its stub would be called even where the question is skipped.
-    if (isManual(question)) return undefined;
+    if (hasUnsupported(question)) return undefined;
     if (!known || known.read || known.unless || expects !== 'text' || valid || format) return undefined;
     if (target?.kind !== 'variable' || !ownTest(known.value, target, shop)) return undefined;
     if (!isNeverEmptyText(target.name)) return undefined;

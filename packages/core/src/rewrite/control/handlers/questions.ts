@@ -20,7 +20,7 @@ import type { Ask, Interruption, Known, Statement } from '../../../model/stateme
 import { given, isGiven, replaceGivenIn } from '../../given.ts';
 import { UNKNOWN, type Workshop } from '../../workshop.ts';
 import { cutsUp } from '../prepare/loops.ts';
-import { secretNames } from '../prepare/secrets.ts';
+import { sensitiveOrMaskedNames } from '../prepare/sensitive-names.ts';
 import { mapFlowStatements } from '../statements.ts';
 import { casesOf, filledTexts, isNothing, ownTest, withoutKindTests } from './known.ts';
 import { type OwnParts, ownPartsFinder } from './own-parts.ts';
@@ -210,7 +210,7 @@ function lowerQuestion({ known, interruption, ...node }: Ask, site: Site, kept: 
 }
 
 export function lowerQuestions(bot: Bot, shop: Workshop): Bot {
-  const secret = shop.marksSensitive ? secretNames(bot) : new Set<string>();
+  const secret = shop.marksSensitive ? sensitiveOrMaskedNames(bot) : new Set<string>();
   const isNeverEmptyText = filledTexts(bot);
   const [taken, ownPartsOf] = [new Set<string>(), ownPartsFinder(bot, shop)];
   return mapFlowStatements(bot, (node, flow) => {

@@ -35,7 +35,7 @@ import { fixedCaptions, spellOutChoices } from './choices.ts';
 import { cutsUp } from './loops.ts';
 import { askThroughModel, changingTopic, counterFor, topicChange } from './model-asks.ts';
 import { callRouter, hasIntents } from './router.ts';
-import { secretNames } from './secrets.ts';
+import { sensitiveOrMaskedNames } from './sensitive-names.ts';
 import { reportStandIn } from './stand-in.ts';
 
 const FEATURES: AskFeature[] = [
@@ -61,7 +61,7 @@ function takesKind({ expects, choices }: Ask, ask: AskProfile): boolean {
   return ask.expects.includes(expects) && !isOpen;
 }
 
-export const isManual = (text: Expression | undefined): boolean =>
+export const hasUnsupported = (text: Expression | undefined): boolean =>
   !!text && someExpression(text, ({ kind }) => kind === 'unsupported');
 
 /** Whether the target can ask this question by itself. */
@@ -71,7 +71,7 @@ export function isNativeAsk(node: Ask, { ask, triggers }: ControlProfile): boole
   // The source's platform may refuse a text, and no other's question for text does.
   if (node.expects === 'text' && node.standIn) return false;
   // A stub runs before its question, so a manual complaint would stop those who answer well too.
-  if ([node.retry, node.invalid].some(isManual)) return false;
+  if ([node.retry, node.invalid].some(hasUnsupported)) return false;
   return FEATURES.every((feature) => !has(node, feature) || ask.features.includes(feature));
 }
 
@@ -294,7 +294,7 @@ function needsTypedText(bot: Bot, { context }: Workshop): (node: Ask) => boolean
 
 /** Where the target lacks something that a question needs, asks once for the answer or for text, or just waits, and does the rest by logic. */
 export function lowerAsks(bot: Bot, shop: Workshop): Bot {
-  const sensitive = shop.marksSensitive ? secretNames(bot) : new Set<string>();
+  const sensitive = shop.marksSensitive ? sensitiveOrMaskedNames(bot) : new Set<string>();
   const [byId, routes] = [stepsOfAsks(bot), hasIntents(bot)];
   const textOnly = needsTypedText(bot, shop);
   const fits = (node: Ask): boolean =>

@@ -19,8 +19,8 @@ import type { Statement, Try } from '../../../model/statement.ts';
 import { mapBlocks, someStatement } from '../../../model/walk-statement.ts';
 import { readsGiven, replaceGiven } from '../../given.ts';
 import { BOOLEAN, TEXT, type Workshop } from '../../workshop.ts';
+import { reportAfterUncaught } from '../after-error.ts';
 import { takesAnswer } from '../introduced.ts';
-import { reportAfterUncaught } from '../lost-reply.ts';
 import { hasKind, isCode, mapFlowStatements, mapFlows } from '../statements.ts';
 
 const ERROR: Expression = { kind: 'given', name: 'error' };

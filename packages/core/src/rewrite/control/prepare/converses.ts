@@ -9,7 +9,7 @@ import { originsWithin, UNKNOWN, type Workshop } from '../../workshop.ts';
 import { fixedText, promptLine, relyOnObedience } from '../introduced.ts';
 import { hoistPrepare, needsHoisting } from '../prompts.ts';
 import { botHasKind, mapFlowStatements } from '../statements.ts';
-import { secretNames } from './secrets.ts';
+import { sensitiveOrMaskedNames } from './sensitive-names.ts';
 import {
   addsResults,
   confirmByAsking,
@@ -185,7 +185,7 @@ export function lowerConverses(original: Bot, shop: Workshop): Bot {
     shop,
     variables,
     actions,
-    secrets: secretNames(shop.context.source),
+    secrets: sensitiveOrMaskedNames(shop.context.source),
     holders: new Map(),
     takers: findTakers(original),
   };

@@ -3,9 +3,14 @@ import type { Bot, Flow } from '../../../model/bot.ts';
 import type { Expression } from '../../../model/expression.ts';
 import type { Statement } from '../../../model/statement.ts';
 import { mapOperands, withChanges } from '../../../model/walk-expression.ts';
-import { mapOwnExpressions, mapStatements, visitStatements } from '../../../model/walk-statement.ts';
+import {
+  blocksOf,
+  mapOwnExpressions,
+  mapStatements,
+  visitStatements,
+} from '../../../model/walk-statement.ts';
 import { UNKNOWN, type Workshop } from '../../workshop.ts';
-import { blocksOf, isCode, mapFlows } from '../statements.ts';
+import { isCode, mapFlows } from '../statements.ts';
 
 /** The locals that are used outside one run of neighbouring code. */
 function spreadLocals(flow: Flow): Set<string> {

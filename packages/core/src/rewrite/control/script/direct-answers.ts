@@ -10,13 +10,13 @@ import { sameTree } from '../../../model/same-tree.ts';
 import type { Assign, Statement } from '../../../model/statement.ts';
 import { mapExpression } from '../../../model/walk-expression.ts';
 import { visitStatements } from '../../../model/walk-statement.ts';
+import { isHarmless } from '../../expressions.ts';
 import type { Workshop } from '../../workshop.ts';
 import { reversed } from '../prepare/flow-graph.ts';
 import { type Arm, type Block, successors } from '../shape/graph.ts';
 import { converseOf, type TurnGraph } from '../shape/turn-graph.ts';
 import { listens, talks } from './answers.ts';
 import { targetOf } from './liveness.ts';
-import { isHarmless } from './questions.ts';
 
 /** The steps to which a question leads what is no answer. None of them reads it. */
 const REFUSAL = /_(unclear|ask|wait)(_\d+)?$/;

@@ -3,12 +3,12 @@ import { step } from '../../../model/build-statement.ts';
 import { groupBy, remembered } from '../../../model/maps.ts';
 import { treeKey } from '../../../model/same-tree.ts';
 import type { Statement } from '../../../model/statement.ts';
+import { isHarmless } from '../../expressions.ts';
 import { reversed } from '../prepare/flow-graph.ts';
 import { type Block, countWaysIn, redirect, successors, type ToolEdge } from '../shape/graph.ts';
 import { stops, type TurnGraph } from '../shape/turn-graph.ts';
 import { listens, routes, takesAnything } from './answers.ts';
 import type { Place, Places, Subagent } from './places.ts';
-import { isHarmless } from './questions.ts';
 
 /** Ends the value of `step` after a message that was no answer. */
 export const UNCLEAR = '_unclear';

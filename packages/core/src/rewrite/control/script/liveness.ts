@@ -4,11 +4,10 @@ import type { Bot } from '../../../model/bot.ts';
 import type { Expression } from '../../../model/expression.ts';
 import { remembered } from '../../../model/maps.ts';
 import type { Statement } from '../../../model/statement.ts';
-import { mapBlocks, mapOwnExpressions } from '../../../model/walk-statement.ts';
+import { blocksOf, mapBlocks, mapOwnExpressions } from '../../../model/walk-statement.ts';
 import { reachable, reversePostorder } from '../prepare/flow-graph.ts';
 import { type Block, successors } from '../shape/graph.ts';
 import type { TurnGraph } from '../shape/turn-graph.ts';
-import { blocksOf } from '../statements.ts';
 import { talks } from './answers.ts';
 import type { Risks } from './risks.ts';
 

@@ -1,6 +1,6 @@
 import { remembered } from '../../../model/maps.ts';
 import { type Block, successors } from '../shape/graph.ts';
-import { type Link, placeOf as positionOf, warnOfLongWays } from '../shape/long-turns.ts';
+import { type Link, positionOf, warnOfLongWays } from '../shape/long-turns.ts';
 import { talks } from './answers.ts';
 import type { Writer } from './segments.ts';
 

@@ -1,33 +1,16 @@
 /** Finds what the model can say by itself when no tool fits: a question that is simply put again, and a fixed fallback. */
+
 import { copyOf } from '../../../model/build-statement.ts';
-import type { Expression } from '../../../model/expression.ts';
 import { groupBy } from '../../../model/maps.ts';
 import { sameTree } from '../../../model/same-tree.ts';
 import type { Statement } from '../../../model/statement.ts';
-import { someExpression } from '../../../model/walk-expression.ts';
+import { blocksOf } from '../../../model/walk-statement.ts';
+import { isHarmless } from '../../expressions.ts';
 import { reversed } from '../prepare/flow-graph.ts';
 import { type Block, countWaysIn, redirect, successors } from '../shape/graph.ts';
 import { converseOf, stops, type TurnGraph } from '../shape/turn-graph.ts';
-import { blocksOf } from '../statements.ts';
 import { listens, routes } from './answers.ts';
 import type { Homes } from './homes.ts';
-
-const HARMLESS = new Set<Expression['kind']>([
-  'literal',
-  'variable',
-  'template',
-  'conditional',
-  'equality',
-  'logical',
-  'not',
-  'truthy',
-]);
-const isOutput = (node: Expression): boolean =>
-  node.kind === 'given' || (node.kind === 'member' && node.object.kind === 'given');
-
-/** Whether the expression changes nothing and cannot fail. */
-export const isHarmless = (root: Expression): boolean =>
-  !someExpression(root, (node) => !HARMLESS.has(node.kind) && !isOutput(node));
 
 /** Such statements can run with every prompt, since they change nothing and cannot fail. */
 export function onlySpeaks(node: Statement): boolean {

@@ -6,7 +6,7 @@ import type { Expression } from '../../../model/expression.ts';
 import type { Statement } from '../../../model/statement.ts';
 import { someExpression } from '../../../model/walk-expression.ts';
 import { mapOwnExpressions } from '../../../model/walk-statement.ts';
-import { isHarmless } from './questions.ts';
+import { isHarmless } from '../../expressions.ts';
 
 /** Says where a turn may end by an error. Code that was rewritten since the types were inferred is judged by its form. */
 export interface Risks {

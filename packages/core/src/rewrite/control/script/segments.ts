@@ -13,17 +13,17 @@ import {
 import type { Expression, VariableRead } from '../../../model/expression.ts';
 import { groupBy } from '../../../model/maps.ts';
 import type { Branch, Statement } from '../../../model/statement.ts';
+import { isHarmless, negated } from '../../expressions.ts';
 import { BOOLEAN, TEXT, type Workshop } from '../../workshop.ts';
 import { fixedText } from '../introduced.ts';
 import { answering } from '../shape/dispatch.ts';
-import { flattenIfs, negated } from '../shape/flatten-ifs.ts';
+import { flattenIfs } from '../shape/flatten-ifs.ts';
 import type { Arm, Block, Exit } from '../shape/graph.ts';
 import { neverEnds } from '../statements.ts';
 import { endingOf } from './answers.ts';
 import type { Labels } from './labels.ts';
 import type { Layout } from './layout.ts';
 import type { Subagent } from './places.ts';
-import { isHarmless } from './questions.ts';
 import { inPlace, replyOf } from './speech.ts';
 import { headed } from './tidy-graph.ts';
 

@@ -5,12 +5,12 @@ import { set, setTo, when } from '../../../model/build-statement.ts';
 import type { Expression } from '../../../model/expression.ts';
 import { sameTree } from '../../../model/same-tree.ts';
 import type { Statement } from '../../../model/statement.ts';
+import { isHarmless, negated } from '../../expressions.ts';
 import { mapLeaves } from '../../helpers/helper-function.ts';
 import { answering } from '../shape/dispatch.ts';
-import { flattenIfs, negated } from '../shape/flatten-ifs.ts';
+import { flattenIfs } from '../shape/flatten-ifs.ts';
 import { neverEnds } from '../statements.ts';
 import { endingOf, listens } from './answers.ts';
-import { isHarmless } from './questions.ts';
 import { isAt, keepsStep, returning, segmentOf, stepOf, type Writer } from './segments.ts';
 import { replyOf } from './speech.ts';
 

@@ -4,8 +4,8 @@ import { absorbing } from '../../../model/build-statement.ts';
 import { remembered } from '../../../model/maps.ts';
 import { treeKey } from '../../../model/same-tree.ts';
 import type { Statement } from '../../../model/statement.ts';
+import { isHarmless, negated } from '../../expressions.ts';
 import { reachable } from '../prepare/flow-graph.ts';
-import { negated } from '../shape/flatten-ifs.ts';
 import {
   type Arm,
   type Block,
@@ -17,7 +17,6 @@ import {
 } from '../shape/graph.ts';
 import { stops, type TurnGraph } from '../shape/turn-graph.ts';
 import { hasKind } from '../statements.ts';
-import { isHarmless } from './questions.ts';
 
 /** Keeps the blocks that can be reached, and the author's flows even if nothing leads to them. */
 export function keepLive(graph: TurnGraph): Block[] {

@@ -26,7 +26,7 @@ function moveTo(to: Block, isDirect: boolean, { names, placeOf, labels, shop }: 
     : setTo(stepOf(shop), labels.get(to) ?? '');
 }
 
-export function toolAlong(edge: ToolEdge, writer: Writer): Tool {
+function toolAlong(edge: ToolEdge, writer: Writer): Tool {
   return { ...edge.tool, body: [...(edge.stores ?? []), moveTo(edge.to, writer.direct.has(edge), writer)] };
 }
 

@@ -18,6 +18,7 @@ import type { Node } from '../../../model/node.ts';
 import { RULES } from '../../../model/rules.ts';
 import type { Branch, If, Statement } from '../../../model/statement.ts';
 import { someExpression } from '../../../model/walk-expression.ts';
+import { negated } from '../../expressions.ts';
 import { BOOLEAN, type Workshop } from '../../workshop.ts';
 import { neverEnds } from '../statements.ts';
 
@@ -51,12 +52,8 @@ function allOf(tests: Expression[], { forms }: Workshop): Expression {
   return tests.reduce(forms.and);
 }
 
-export function negated(test: Expression): Expression {
-  return test.kind === 'equality' ? { ...test, operator: test.operator === '==' ? '!=' : '==' } : not(test);
-}
-
 /** Whether a test is short, and gives the same answer all through the statement. */
-function isRepeatable(test: Expression, written: ReadonlySet<string>): boolean {
+function staysTheSame(test: Expression, written: ReadonlySet<string>): boolean {
   const awkward = someExpression(
     test,
     (node) =>
@@ -113,7 +110,7 @@ function beforeLastTest(block: Statement[], last: boolean): Statement[] {
 function byRepeating(node: If, guard: Guard, shop: Workshop): Statement[] | undefined {
   const alone = node.branches.length === 1 && !node.otherwise?.length;
   const { writes } = accessOf(bodiesOf(node).flatMap((body) => beforeLastTest(body, alone)));
-  if (!node.branches.every((arm) => arm.then.length > 0 && isRepeatable(arm.when, writes))) return undefined;
+  if (!node.branches.every((arm) => arm.then.length > 0 && staysTheSame(arm.when, writes))) return undefined;
   const exclusive = areExclusive(node);
   const passed: Expression[] = [];
   const guards = node.branches.map((arm) => {

@@ -6,10 +6,10 @@ import { IMPLIED, serving, set, setTo } from '../../../model/build-statement.ts'
 import type { Expression } from '../../../model/expression.ts';
 import { namer } from '../../../model/namer.ts';
 import type { Tool } from '../../../model/statement.ts';
+import { isHarmless } from '../../expressions.ts';
 import type { Workshop } from '../../workshop.ts';
 import { introducedConverse, promptLine } from '../introduced.ts';
 import { reachable } from '../prepare/flow-graph.ts';
-import { isHarmless } from '../script/questions.ts';
 import { CLASSIFY } from '../wording.ts';
 import { answering, readsAny, type Ways } from './dispatch.ts';
 import { type Arm, type Block, successors, type ToolEdge } from './graph.ts';

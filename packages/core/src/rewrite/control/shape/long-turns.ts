@@ -6,9 +6,9 @@ import { originsOf } from '../../../model/build.ts';
 import { entriesWithin } from '../../../model/items.ts';
 import type { Node, Position } from '../../../model/node.ts';
 import type { Statement } from '../../../model/statement.ts';
+import { blocksOf } from '../../../model/walk-statement.ts';
 import type { Workshop } from '../../workshop.ts';
 import { reversePostorder } from '../prepare/flow-graph.ts';
-import { blocksOf } from '../statements.ts';
 
 const MOST_TRANSITIONS = 3;
 
@@ -46,7 +46,7 @@ function transitionsOf({ flows }: Bot): Transitions {
 }
 
 /** The author's link, or failing that the first thing of the author's that it leads to. */
-export function placeOf(
+export function positionOf(
   node: Node,
   target: Pick<Flow, 'at' | 'body'> | undefined,
   { context }: Workshop,
@@ -115,7 +115,7 @@ export function reportLongTurns(bot: Bot, shop: Workshop): Bot {
     (byRule.get(flow) ?? []).map(({ to, node }) => ({
       to,
       name: to,
-      at: () => placeOf(node, flows.get(to), shop),
+      at: () => positionOf(node, flows.get(to), shop),
     }));
   warnOfLongWays(starts, from, shop);
   return bot;

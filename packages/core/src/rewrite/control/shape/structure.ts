@@ -4,9 +4,9 @@ import { branch, IMPLIED, setTo, when } from '../../../model/build-statement.ts'
 import type { Expression } from '../../../model/expression.ts';
 import type { Statement } from '../../../model/statement.ts';
 import { mapStatements } from '../../../model/walk-statement.ts';
+import { negated } from '../../expressions.ts';
 import { BOOLEAN, type Workshop } from '../../workshop.ts';
 import { neverEnds } from '../statements.ts';
-import { negated } from './flatten-ifs.ts';
 import { type Block, countWaysIn } from './graph.ts';
 import { isCopied, type Region, type Regions } from './regions.ts';
 import type { TurnGraph } from './turn-graph.ts';

@@ -6,7 +6,7 @@ import { mapShared, withChanges } from '../../model/walk-expression.ts';
 /** `container` is the flow's name, a function's followed by `()`, or empty for the bot's instructions. */
 export type BodyMapper = (block: Statement[], container: string) => Statement[];
 
-export function mapFlows(bot: Bot, change: BodyMapper): Bot {
+export function mapFlowsAndInstructions(bot: Bot, change: BodyMapper): Bot {
   return withChanges(bot, {
     instructions: bot.instructions && change(bot.instructions, ''),
     flows: mapShared(bot.flows, (flow) => withChanges(flow, { body: change(flow.body, flow.name) })),
@@ -15,7 +15,7 @@ export function mapFlows(bot: Bot, change: BodyMapper): Bot {
 
 /** Changes the bodies that the platform itself runs. Where functions become helpers, it does not run those. */
 export function mapScript(bot: Bot, { profile }: RewriteContext, change: BodyMapper): Bot {
-  const changed = mapFlows(bot, change);
+  const changed = mapFlowsAndInstructions(bot, change);
   if (profile.compute.functions === 'helpers') return changed;
   const functions = mapShared(bot.functions, (node) =>
     withChanges(node, { body: change(node.body, `${node.name}()`) }),

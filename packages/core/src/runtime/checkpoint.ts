@@ -1,4 +1,5 @@
 import type { Value } from '../expression/value.ts';
+import { copyFrames } from './frames.ts';
 import type { Frame, Machine } from './machine.ts';
 
 /** What an unhandled error goes back to, in a bot whose failure policy `rewinds`. */
@@ -13,7 +14,7 @@ export function takeCheckpoint(machine: Machine): void {
   machine.unshared.length = 0;
   machine.checkpoint = {
     values: machine.values.slice(),
-    frames: machine.frames.map((frame) => ({ ...frame, locals: frame.locals.slice() })),
+    frames: copyFrames(machine.frames),
   };
 }
 
@@ -25,7 +26,7 @@ export function passCheckpoint(machine: Machine, frame: Frame): void {
   frame.pc++;
 }
 
-export function rewind(machine: Machine): void {
+export function returnToCheckpoint(machine: Machine): void {
   const { checkpoint } = machine;
   if (!checkpoint) return;
   machine.values = checkpoint.values;

@@ -70,7 +70,7 @@ function placesOf(bot: Bot): Map<string, Place> {
 const isSentence = (atom: string | undefined): boolean =>
   /^"(?!name |Internal Server Error).*\p{L}{2} \p{L}/u.test(atom ?? '');
 
-export function hasSameAuthorship(stored: Bot, again: Bot): boolean {
+export function stillMatchesFiles(stored: Bot, again: Bot): boolean {
   const [before, after] = [placesOf(stored), placesOf(again)];
   const sentences = [...after.values()].flatMap(({ atoms }) => [...atoms].filter(isSentence)).join('\n');
   const isKept = ([key, { atoms, kind, isEngines }]: [string, Place]): boolean => {

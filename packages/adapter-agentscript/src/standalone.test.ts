@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { evaluateExpression, renderTemplate } from './one-call.ts';
+import { evaluateExpression, renderTemplate } from './standalone.ts';
 
 it.each([
   ['@variables.rows[-1].name', 'last'],

@@ -13,7 +13,7 @@ const page = (steps: string[], more: string[] = []): OutputFile => ({
   text: `${['# Restoring this agent', steps.map((step, index) => `${index + 1}. ${step}`).join('\n'), ...more].join('\n\n')}\n`,
 });
 
-export const keptInstructions = (): OutputFile => page([...RESTORE, SECRETS]);
+export const keptRestoreGuide = (): OutputFile => page([...RESTORE, SECRETS]);
 
 const listed = (fields: Field[], prefix: string): string =>
   fields.map(({ name, type }) => `\`${prefix}${name}\` (${type.kind})`).join(', ') || 'nothing';
@@ -33,7 +33,7 @@ function actionsToConnect(actions: Action[]): string[] {
   ];
 }
 
-export function instructions(actions: Action[], hasHelpers: boolean, events: string[]): OutputFile {
+export function restoreGuide(actions: Action[], hasHelpers: boolean, events: string[]): OutputFile {
   const steps = [
     ...RESTORE,
     hasHelpers &&

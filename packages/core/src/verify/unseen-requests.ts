@@ -6,15 +6,17 @@ import { scenarioName } from '../request/seen-inputs.ts';
 import { seeingNoStatus } from '../rewrite/requests/without-status.ts';
 import type { Unchecked } from './verification.ts';
 
-/** A result of format 1 has an action's inputs, and nothing of its request. */
-function unlinked({ actions }: Bot, correspondence: Correspondence): Action[] {
+/** A result of version 1 has an action's inputs, and nothing of its request. */
+function unlinkedRequests({ actions }: Bot, correspondence: Correspondence): Action[] {
   const linked = new Set(correspondence.actions.filter(({ sends }) => sends).map(({ source }) => source));
   return actions.filter((action) => action.request && !linked.has(scenarioName(action)));
 }
 
 /** The source as such a result was made from it: each of those requests only succeeds or fails. */
-export function asConverted(source: Bot, correspondence: Correspondence): Bot {
-  const seeing = unlinked(source, correspondence).filter(({ request }) => request?.gives === 'response');
+export function asVersion1SawIt(source: Bot, correspondence: Correspondence): Bot {
+  const seeing = unlinkedRequests(source, correspondence).filter(
+    ({ request }) => request?.gives === 'response',
+  );
   if (seeing.length === 0) return source;
   const actions = new Map(seeing.map((action) => [action.name, action]));
   return mapBodies(source, (block) =>
@@ -34,7 +36,7 @@ export function uncheckedRequests(source: Bot, result: Bot, correspondence: Corr
       const what = `The request of ${target} was played from its model, since its code cannot run here.`;
       return { kind: 'helper', what, at: places.get(target) };
     }),
-    ...unlinked(source, correspondence).map(({ name, at }): Unchecked => {
+    ...unlinkedRequests(source, correspondence).map(({ name, at }): Unchecked => {
       const what = `The result was converted without the method, address and headers of ${name}. Convert it again.`;
       return { kind: 'helper', what, at };
     }),
