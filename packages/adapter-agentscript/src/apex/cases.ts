@@ -120,7 +120,7 @@ function runner(bot: Bot, functions: BotFunction[]): Run {
 /** Keeps the candidates that take a way, or end in one, that none before did. */
 function choose(
   samples: Value[][],
-  least: number,
+  [least, most]: [number, number],
   attempt: (inputs: Value[]) => [Case, string[]] | undefined,
 ): Case[] {
   const seen = new Set<string>();
@@ -130,7 +130,7 @@ function choose(
     samples.reduce((count, { length }) => count * length, 1),
   );
   const longest = Math.max(...samples.map(({ length }) => length));
-  for (let round = 0; round < rounds && cases.size < MOST; round++) {
+  for (let round = 0; round < rounds && cases.size < most; round++) {
     const inputs = samples.map(
       (options, index) => options[(round + index * Math.floor(round / longest)) % options.length],
     );
@@ -155,7 +155,7 @@ export function builtInsOf(program: TypedProgram, action: Action): Set<string> {
 }
 
 /** The expected values are those of the function that verification plays. The ways are those of the code that is printed. */
-export function casesOfHelper(bot: Bot, program: TypedProgram, action: Action): Case[] {
+export function casesOfHelper(bot: Bot, program: TypedProgram, action: Action, most = MOST): Case[] {
   const functions = calledFrom(action.function ?? '', (name) => functionsByName(bot).get(name));
   const printed = calledFrom(action.function ?? '', typedFunction(program));
   const [expected, typed] = [runner(bot, functions), runner(bot, printed)];
@@ -169,7 +169,7 @@ export function casesOfHelper(bot: Bot, program: TypedProgram, action: Action): 
       samplesOfType(type, constants, bot.records)),
     null,
   ]);
-  return choose(samples, LEAST, (inputs) => {
+  return choose(samples, [LEAST, most], (inputs) => {
     const outcome = expected(inputs);
     if (!outcome) return undefined;
     const ways = (typed(inputs)?.ways ?? []).filter((way) => !way.startsWith('$'));
@@ -215,7 +215,7 @@ export function casesOfDefinition(bot: Bot, { program, marksUnset }: Project, na
           (value) => value !== undefined || marksUnset || !mayBe(shape, Kind.null),
         ),
   );
-  return choose(samples, 1, (inputs) => {
+  return choose(samples, [1, MOST], (inputs) => {
     const outcome = run(inputs);
     if (!outcome || !isWritable(outcome.value)) return undefined;
     const ways = outcome.ways.filter((way) => way.startsWith(`${name} `));

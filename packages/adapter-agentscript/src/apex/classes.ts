@@ -78,7 +78,8 @@ export function classesOf(
           project,
           name,
           action,
-          context.linksOnly ? [] : casesOfHelper(bot, program, action),
+          // Whether there is a test decides where the support stands, and one case settles that.
+          casesOfHelper(bot, program, action, context.linksOnly ? 1 : undefined),
           builtInsOf(program, action),
         );
     return [

@@ -118,13 +118,13 @@ export function hashedForm(...texts: string[]): string {
 function declaredIn(source: Bot): Declared {
   const { variables, actions } = concealSecrets(source).bot;
   return {
-    variables: variables.map(({ name, type, lifetime, writers, entity, sandbox, sensitive, substitute }) => ({
+    variables: variables.map(({ name, type, lifetime, writers, entity, sandbox, sensitive }) => ({
       name,
       type,
       lifetime,
       writers,
       entity,
-      sandbox: sensitive || substitute !== undefined ? undefined : sandbox,
+      sandbox: sensitive ? undefined : sandbox,
     })),
     actions: actions.map(({ name, target }) => ({ name, target, inputs: [], outputs: [] })),
   };
