@@ -260,7 +260,8 @@ describe('the built command', () => {
   });
 
   test("gives a converted folder the source's sandbox values", () => {
-    const source = example('table-booking.iostack.yaml');
+    const text = exampleText('table-booking.iostack.yaml').replace('    substituteValue: Zorvel\n', '');
+    const source = scratch({ 'a.iostack.yaml': text });
     const { bot } = botferry([
       'convert',
       source,

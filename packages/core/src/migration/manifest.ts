@@ -8,6 +8,7 @@ import { emptyBot } from '../model/build.ts';
 import type { MaybePromise } from '../runtime/world.ts';
 import { concealSecrets } from '../secrets/conceal.ts';
 import { sealFindings } from '../secrets/seal.ts';
+import { sensitiveNames } from '../secrets/sensitive-constants.ts';
 import { noteWritten, type Written } from '../verify/edits.ts';
 import type { Migration } from './migrate.ts';
 import { recogniserFindings } from './old-recognisers.ts';
@@ -117,14 +118,15 @@ export function hashedForm(...texts: string[]): string {
 
 function declaredIn(source: Bot): Declared {
   const { variables, actions } = concealSecrets(source).bot;
+  const sensitive = sensitiveNames(source);
   return {
-    variables: variables.map(({ name, type, lifetime, writers, entity, sandbox, sensitive }) => ({
+    variables: variables.map(({ name, type, lifetime, writers, entity, sandbox }) => ({
       name,
       type,
       lifetime,
       writers,
       entity,
-      sandbox: sensitive ? undefined : sandbox,
+      sandbox: sensitive.has(name) ? undefined : sandbox,
     })),
     actions: actions.map(({ name, target }) => ({ name, target, inputs: [], outputs: [] })),
   };
