@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
+type Program = typeof import('./botferry.ts');
+
 const PROGRAM = join(import.meta.dirname, 'program.js');
 
 /** Bytecode fits only the release of V8 that made it. */
@@ -19,13 +21,13 @@ const FLAGS = [
   '--no-flush-bytecode',
 ];
 
-export function loadProgram(): { script: Script; program: typeof import('./botferry.ts') } {
+export function loadProgram(): { script: Script; program: Program } {
   setFlagsFromString(FLAGS.join(' '));
-  const script = new Script(`(function (module, require, __dirname) {${readFileSync(PROGRAM, 'utf8')}\n})`, {
+  const script = new Script(readFileSync(PROGRAM, 'utf8'), {
     filename: PROGRAM,
     cachedData: existsSync(BYTECODE) ? readFileSync(BYTECODE) : undefined,
   });
-  const module = { exports: {} as typeof import('./botferry.ts') };
+  const module = { exports: {} as Program };
   script.runInThisContext()(module, require, import.meta.dirname);
   return { script, program: module.exports };
 }

@@ -88,7 +88,8 @@ export function certaintyInAddress(name: string): Certainty | undefined {
 }
 
 export function credentialsInFile(text: string): Sighting[] {
-  const lines = ANY_SIGN.test(text) ? [...text.matchAll(WHOLE_LINE)] : [];
+  if (!ANY_SIGN.test(text)) return [];
+  const lines = text.includes(': ') ? [...text.matchAll(WHOLE_LINE)] : [];
   const found = lines.flatMap(({ 1: name = '', 2: value = '', indices }) =>
     isCredentialName(name) &&
     isCredential('doubtful', value) &&

@@ -86,5 +86,6 @@ export const withoutScheme = (value: string): string =>
 export const isCredentialName = (name: string): boolean => certaintyOf(name) === 'certain';
 
 /** What a user proves something with. The bot needs the value, but a page does not. */
-export const isSensitiveName = (name: string): boolean =>
-  isCredentialName(name) || /^(?:pin|otp|cvv|cvc)$/.test(wordsOf(name).at(-1) ?? '');
+export const isSensitiveName = oncePerText(
+  (name): boolean => isCredentialName(name) || /^(?:pin|otp|cvv|cvc)$/.test(wordsOf(name).at(-1) ?? ''),
+);
