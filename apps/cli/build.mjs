@@ -63,17 +63,13 @@ const readOnFirstUse = {
   },
 };
 
-const late = { ...common, supported: { 'dynamic-import': false }, plugins: [readOnFirstUse] };
-
 await Promise.all([
   build({
-    ...late,
-    entryPoints: { program: 'src/botferry.ts' },
-    // src/bytecode.ts calls this function.
-    banner: { js: '(function (module, require, __dirname) {' },
-    footer: { js: '})' },
+    ...common,
+    entryPoints: { program: 'src/botferry.ts', 'mapping-worker': 'src/mapping/mapping-worker.ts' },
+    supported: { 'dynamic-import': false },
+    plugins: [readOnFirstUse],
   }),
-  build({ ...late, entryPoints: { 'mapping-worker': 'src/mapping/mapping-worker.ts' } }),
   build({
     ...common,
     entryPoints: {

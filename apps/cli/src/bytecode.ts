@@ -21,13 +21,20 @@ const FLAGS = [
   '--no-flush-bytecode',
 ];
 
-export function loadProgram(): { script: Script; program: Program } {
+/** Without bytecode, the script is compiled, and can give it. */
+export function loadAsScript(cachedData?: Buffer): { script: Script; program: Program } {
   setFlagsFromString(FLAGS.join(' '));
-  const script = new Script(readFileSync(PROGRAM, 'utf8'), {
-    filename: PROGRAM,
-    cachedData: existsSync(BYTECODE) ? readFileSync(BYTECODE) : undefined,
-  });
+  const source = `(function (module, require, __dirname) {${readFileSync(PROGRAM, 'utf8')}\n})`;
+  const script = new Script(source, { filename: PROGRAM, cachedData });
   const module = { exports: {} as Program };
   script.runInThisContext()(module, require, import.meta.dirname);
   return { script, program: module.exports };
+}
+
+export function loadProgram(): Program {
+  if (existsSync(BYTECODE)) return loadAsScript(readFileSync(BYTECODE)).program;
+  // Another release of Node made the build. From 22 on, Node keeps bytecode itself.
+  setFlagsFromString(FLAGS.join(' '));
+  require('node:module').enableCompileCache?.();
+  return require(PROGRAM);
 }

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { BYTECODE, loadProgram } from './bytecode.ts';
+import { BYTECODE, loadAsScript } from './bytecode.ts';
 
 const CONVERSIONS = [
   ['car-hire.druid.yaml', 'agentscript'],
@@ -15,7 +15,7 @@ const CONVERSIONS = [
 ] as const;
 
 async function makeBytecode(examples: string): Promise<void> {
-  const { script, program } = loadProgram();
+  const { script, program } = loadAsScript();
   const out = mkdtempSync(join(tmpdir(), 'botferry-'));
   await program.runCommand(['check', examples]);
   for (const [input, target] of CONVERSIONS)

@@ -2,5 +2,5 @@
 import { isMainThread } from 'node:worker_threads';
 import { loadProgram } from './bytecode.ts';
 
-const { program } = loadProgram();
+const program = loadProgram();
 void (isMainThread ? program.runCommand(process.argv.slice(2)) : program.convertAssigned());

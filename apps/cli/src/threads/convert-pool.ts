@@ -28,7 +28,10 @@ export interface Pool {
 const STACK_MEGABYTES = 1.15;
 
 /** With every core at work, V8's optimiser has none to itself. This waits until the threads have loaded their bytecode. */
-const optimiseLess = (): void => setFlagsFromString('--interrupt-budget=500000');
+function optimiseLess(): void {
+  // Later releases of V8 lack the flag, and would say so.
+  if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=500000');
+}
 
 function assignmentOf(
   queue: Queue,
