@@ -21,9 +21,16 @@ const FLAGS = [
   '--no-flush-bytecode',
 ];
 
+function setFlags(): void {
+  // Node's own modules have bytecode too, so they are loaded first.
+  for (const name of ['child_process', 'crypto', 'os', 'timers/promises', 'util', 'zlib'])
+    require(`node:${name}`);
+  setFlagsFromString(FLAGS.join(' '));
+}
+
 /** Without bytecode, the script is compiled, and can give it. */
 export function loadAsScript(cachedData?: Buffer): { script: Script; program: Program } {
-  setFlagsFromString(FLAGS.join(' '));
+  setFlags();
   const source = `(function (module, require, __dirname) {${readFileSync(PROGRAM, 'utf8')}\n})`;
   const script = new Script(source, { filename: PROGRAM, cachedData });
   const module = { exports: {} as Program };
@@ -34,7 +41,7 @@ export function loadAsScript(cachedData?: Buffer): { script: Script; program: Pr
 export function loadProgram(): Program {
   if (existsSync(BYTECODE)) return loadAsScript(readFileSync(BYTECODE)).program;
   // Another release of Node made the build. From 22 on, Node keeps bytecode itself.
-  setFlagsFromString(FLAGS.join(' '));
+  setFlags();
   require('node:module').enableCompileCache?.();
   return require(PROGRAM);
 }
