@@ -250,7 +250,7 @@ function wrap(machine: Machine, options: ConversationOptions): Conversation {
   };
 }
 
-/** Nothing runs until the first turn is sent. */
+/** For core's own use. Callers get the one in secrets/sealed-conversation.ts, whose saved form is encrypted. */
 export function startConversation(program: Program, options: ConversationOptions = {}): Conversation {
   return wrap(createMachine(program, options), options);
 }
