@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { agentscript } from '@botferry/adapter-agentscript';
+import { copilotstudio } from '@botferry/adapter-copilotstudio';
 import { druid } from '@botferry/adapter-druid';
 import { knovvu } from '@botferry/adapter-knovvu';
-import { readBot, readScenario, rewriteBot } from '@botferry/core/adapter';
+import { readBot, readScenario, rewriteBot, tryConversion } from '@botferry/core/adapter';
 import { expect, test } from 'vitest';
 import { playerOf } from '../packages/core/src/verify/player.ts';
 import { resultOpener } from '../packages/core/src/verify/replay.ts';
@@ -43,3 +44,19 @@ test.each([
     expect(Math.max(...counts)).toBeLessThanOrEqual(3);
   },
 );
+
+test('a router that first has a greeting to say offers its tools only until one is chosen', async () => {
+  const files = Object.entries({
+    'agent.mcs.yml': 'kind: GptComponentMetadata\ninstructions: Help the user.\n',
+    'settings.mcs.yml': 'schemaName: desk\nconfiguration:\n  settings:\n    GenerativeActionsEnabled: true\n',
+    'topics/Start.mcs.yml':
+      'kind: AdaptiveDialog\nbeginDialog:\n  kind: OnConversationStart\n  id: main\n  actions:\n    - { kind: SetVariable, id: count, variable: Global.Visits, value: 1 }\n    - { kind: SendActivity, id: hello, activity: "Visit {Global.Visits}." }\n',
+    'agents/Billing/agent.mcs.yml':
+      'kind: AgentDialog\nbeginDialog:\n  kind: OnToolSelected\n  id: main\n  description: Knows about bills.\nsettings:\n  instructions: Explain the bill.\n',
+  }).map(([path, text]) => ({ path, text }));
+  const { problems, conversion } = await tryConversion(copilotstudio, files, agentscript);
+  expect(problems).toEqual([]);
+  expect(conversion.files[0].text).toMatch(
+    /Billing: @utils.setVariables\n.*\n +available when @variables.step == ""/,
+  );
+});

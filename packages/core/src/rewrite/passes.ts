@@ -55,6 +55,7 @@ import { promoteLocals } from './helpers/locals.ts';
 import { failLoudlyInHelpers, leaveRestToPerson, leaveToPerson } from './helpers/manual.ts';
 import {
   branchMessages,
+  checkWalkedLists,
   countThroughLists,
   guardsAsStatements,
   hoistConstants,
@@ -201,6 +202,7 @@ export const PASSES: Record<Stage | 'start' | 'end', PassEntry[]> = {
     pass({ makeStoresExplicit }, { removes: ['converting store'], introduces: CODE }),
     pass({ guardUnsetReads }, { removes: ['read that must find a value'], introduces: CODE }),
     pass({ inlineFunctions }, { introduces: CODE }),
+    pass({ checkWalkedLists }, { concerns: ['each'], introduces: CODE, when: (shop) => elsewhere(shop) && shop.context.profile.compute.functions === 'code' }),
     pass({ countThroughLists }, { concerns: ['each'], introduces: CODE }),
     pass({ simplifyExpressions }, { concerns: ['convert', 'coalesce', 'builtIn'], introduces: CODE }),
     pass({ checkTypedKeys }, { concerns: ['member'], introduces: CODE, when: elsewhere }),

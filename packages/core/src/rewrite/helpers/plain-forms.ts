@@ -2,7 +2,7 @@
 
 import { typeOfShape } from '../../analysis/declared-types.ts';
 import { inferTypes } from '../../analysis/infer.ts';
-import { isOnly, Kind, shapeOfValue } from '../../analysis/shape.ts';
+import { isOnly, Kind, mayBe, shapeOfValue } from '../../analysis/shape.ts';
 import { assign, builtIn, conditional, literal, local, member } from '../../model/build.ts';
 import { copyOf, IMPLIED, serving, when } from '../../model/build-statement.ts';
 import type { Expression } from '../../model/expression.ts';
@@ -164,6 +164,15 @@ export const hoistConstants: Pass = (bot, shop) => {
   const change = (node: Statement): Statement =>
     mapOwnExpressions(node, (root) => mapExpression(root, hoist));
   return mapScript(bot, context, (block) => mapStatements(block, change));
+};
+
+/** JavaScript would walk the characters of a text, and pass over any other value that has no length. */
+export const checkWalkedLists: Pass = (bot, { context }) => {
+  const check = (node: Statement): Statement => {
+    if (node.kind !== 'each' || !mayBe(inferTypes(bot).of(node.list), Kind.scalar | Kind.record)) return node;
+    return { ...node, list: { kind: 'convert', value: node.list, to: { kind: 'list' } } };
+  };
+  return mapScript(bot, context, (block) => mapStatements(block, check));
 };
 
 /** Walks a list by its index, where the platform has `while` alone. */

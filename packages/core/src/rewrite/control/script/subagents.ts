@@ -53,11 +53,8 @@ function scriptOf(
     body.filter((block) => standing.has(block)),
   ];
   const questions = blocks.filter(listens);
-  const isAlone =
-    logic.length === 0 &&
-    questions.length === 0 &&
-    shown.length <= 1 &&
-    labelledIn(blocks, 'after', writer).length === 0;
+  const goesOnAfter = labelledIn(blocks, 'after', writer).length > 0;
+  const isAlone = logic.length === 0 && questions.length === 0 && shown.length <= 1 && !goesOnAfter;
   const dated = questions.filter(takesDate).map((block) => keys.get(block) ?? '');
   const dates = dated.length > 0 ? [when(isAnswering(dated, shop), writer.tellDate())] : [];
   const reminders = questions.flatMap((block) => {
@@ -77,9 +74,10 @@ function scriptOf(
   const closing = endings.flatMap(({ guard }) =>
     guard ? [when(guard.when, [promptLine(shop, CLOSE)])] : [],
   );
-  const onlyRoutes = blocks.every(
-    (block) => standing.get(block) === '' || (block.exit.kind !== 'leave' && !listens(block)),
-  );
+  // Where logic goes on after the reply, the model is asked again once it has chosen, and must not choose again.
+  const onlyRoutes =
+    !goesOnAfter &&
+    blocks.every((block) => standing.get(block) === '' || (block.exit.kind !== 'leave' && !listens(block)));
   const tools = [
     ...(converse ? routingTools(converse, onlyRoutes, writer) : []),
     ...answeringTools(questions, writer),
