@@ -40,3 +40,10 @@ test.each([
   expect(problems).toEqual([]);
   expect(conversion.findings.filter(({ status }) => status === 'manual')).toEqual([]);
 });
+
+test('a field that is missing is not taken from the key ""', async () => {
+  const files = [dialogFile('root', [action('OnUnknownIntent', { actions: storing(`=${HELD}.name`) })])];
+  const turns = [{ user: 'hi', host: { value: { held: { '': 'nameless' } } } }];
+  const options = { generate: false, scenarios: [{ conversations: [{ name: 'empty key', turns }] }] };
+  expect((await tryConversion(composer, files, copilotstudio, options)).problems).toEqual([]);
+});

@@ -142,8 +142,8 @@ function memberOf(object: Code, key: Code, node: Member, printer: Printer): Code
       const names = `ColumnNames(${record.text})`;
       const lower = name === undefined ? call(TEXT, 'Lower', sought) : quoted(name.toLowerCase());
       const first = (test: string): string => `LookUp(${names}, ${test}).Value`;
-      // `exactin` would throw on the blank table that a blank value gives.
-      const found = `Coalesce(${first(`Value = ${sought.text}`)}, ${first(`Lower(Value) = ${lower.text}`)})`;
+      // `exactin` would throw on the blank table that a blank value gives. A blank name would find the key "".
+      const found = `Coalesce(${first(`Value = ${sought.text}`)}, ${first(`Lower(Value) = ${lower.text}`)}, ${sought.text})`;
       return orBlank(call(type, 'Column', record, found));
     };
     return once(printer, object, (one) =>
