@@ -471,6 +471,7 @@ name: Card
 variables:
   card: { type: text, purpose: card, externallyInitialized: true, sandboxValue: PLANTsandbox, substituteValue: Zorvel }
   pin: { type: text, purpose: pin, defaultValue: PLANTdefault, substituteValue: Quibnar }
+  otp: { type: text, purpose: code, externallyInitialized: true, sandboxValue: PLANTonce }
   account: { type: number, purpose: account, defaultValue: 0031415926, substituteValue: Blorp }
   last: { type: text, purpose: last }
 customFunctions:

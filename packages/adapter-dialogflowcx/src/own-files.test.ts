@@ -100,3 +100,11 @@ test.each(['id', 'at', 'own'])(
     expect([bot, edited].map((one) => dialogflowcx.keeps?.(one))).toEqual([true, false]);
   },
 );
+
+test("another order of a constant's keys is no edit", () => {
+  const route = { condition: 'true', triggerFulfillment: presets({ order: { b: 1, a: 2 } }) };
+  const bot = readBot(dialogflowcx, agentFiles({ Main: { transitionRoutes: [route] } })).bot as Bot;
+  const sorted = JSON.stringify(bot).replace('{"b":1,"a":2}', '{"a":2,"b":1}');
+  expect(sorted).not.toBe(JSON.stringify(bot));
+  expect(dialogflowcx.keeps?.(JSON.parse(sorted))).toBe(true);
+});

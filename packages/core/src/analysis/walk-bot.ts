@@ -35,7 +35,7 @@ const ROLE_KINDS: Partial<Record<Role, number>> = {
   entity: ANY.kinds,
 };
 
-const noFindings = (): Observations => ({
+const noObservations = (): Observations => ({
   shapes: new Map(),
   failing: [],
   failingItself: [],
@@ -138,7 +138,7 @@ function settle(walk: Walk): Observations[] {
       walk.skipped.delete(unit);
       walk.unit = unit;
       walk.pass = (passes.get(unit) ?? 0) + 1;
-      walk.found = noFindings();
+      walk.found = noObservations();
       passes.set(unit, walk.pass);
       found.set(unit, walk.found);
       const body = bodies.get(unit);
@@ -161,7 +161,7 @@ export function walkBot(bot: Bot, cannotFail: Walk['cannotFail'], start?: (walk:
     (action) => [action.flow ? `${action.flow}\n${action.name}` : action.name, action] as const,
   );
   const walk: Walk = {
-    found: noFindings(),
+    found: noObservations(),
     bot,
     types: declaredTypes(bot.records),
     effects: flowEffects(bot),

@@ -36,12 +36,13 @@ export function keptFiles({ own }: Bot): SourceFile[] {
 const INCIDENTAL = ['own', 'id', 'at', 'credentials'];
 
 /** With keys in order, since a stored model may have them in any. */
-const meaningOf = (bot: Bot): string =>
-  JSON.stringify(bot, (key, value) => {
-    if (INCIDENTAL.includes(key)) return undefined;
+const meaningOf = (part: unknown, ignored = INCIDENTAL): string =>
+  JSON.stringify(part, (key, value) => {
+    if (ignored.includes(key)) return undefined;
     if (!isRecord(value)) return value;
     // A literal's value is the author's data, so all of its keys count.
-    const node = value.kind === 'literal' ? { ...value, value: JSON.stringify(value.value) } : value;
+    const isLiteral = ignored === INCIDENTAL && value.kind === 'literal';
+    const node = isLiteral ? { ...value, value: meaningOf(value.value, []) } : value;
     return Object.fromEntries(Object.entries(node).sort(([a], [b]) => (a < b ? -1 : 1)));
   });
 

@@ -8,7 +8,7 @@ import { emptyBot } from '../model/build.ts';
 import type { MaybePromise } from '../runtime/world.ts';
 import { concealSecrets } from '../secrets/conceal.ts';
 import { sealFindings } from '../secrets/seal.ts';
-import { sensitiveNames } from '../secrets/sensitive-constants.ts';
+import { sensitiveNames, withEvidentMarks } from '../secrets/sensitive-constants.ts';
 import { noteWritten, type Written } from '../verify/edits.ts';
 import type { Migration } from './migrate.ts';
 import { recogniserFindings } from './old-recognisers.ts';
@@ -118,7 +118,7 @@ export function hashedForm(...texts: string[]): string {
 
 function declaredIn(source: Bot): Declared {
   const { variables, actions } = concealSecrets(source).bot;
-  const sensitive = sensitiveNames(source);
+  const sensitive = sensitiveNames(withEvidentMarks(source));
   return {
     variables: variables.map(({ name, type, lifetime, writers, entity, sandbox }) => ({
       name,
